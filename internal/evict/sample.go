@@ -3,7 +3,7 @@ package evict
 import (
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -84,7 +84,7 @@ func (s *sample) Add(row sheet.Row) {
 			}
 		}
 	case row.Marker:
-	case row.Role == sheet.Free && (gist.Alarming(row.Text) || s.holdsSource && isComplaint(row.Text)):
+	case row.Role == sheet.Free && (lineclass.Alarming(row.Text) || s.holdsSource && isComplaint(row.Text)):
 		s.alarm(at, row.Text)
 		return
 	case len(s.shapes) < maxShapes:
@@ -127,7 +127,7 @@ func (s *sample) alarm(at int, text string) {
 	if sure {
 		s.noteAlarm(text)
 	}
-	shape := ^gist.Shape(text) // apart from the shapes of other lines
+	shape := ^lineclass.Shape(text) // apart from the shapes of other lines
 	count := s.shapes[shape]
 	if count == nil {
 		if s.distinctAlarms >= maxAlarms && !isComplaint(text) || s.distinctAlarms >= 2*maxAlarms {
@@ -154,7 +154,7 @@ func (s *sample) alarm(at int, text string) {
 
 // noteShape takes the first few rows of each shape. Whether the shape is rare is known only at the end.
 func (s *sample) noteShape(at int, text string) {
-	shape := gist.Shape(text)
+	shape := lineclass.Shape(text)
 	count := s.shapes[shape]
 	if count == nil {
 		count = new(int)
@@ -163,7 +163,7 @@ func (s *sample) noteShape(at int, text string) {
 	if *count++; *count > rarePerShape {
 		return
 	}
-	if *count == 1 && gist.Warning(text) {
+	if *count == 1 && lineclass.Warning(text) {
 		s.take(at, warning)
 	} else if s.take(at, rare) {
 		p := s.picks[at]

@@ -40,7 +40,7 @@ func thinGutter(s *sheet.Sheet, lines []line) (thinned bool) {
 			s.Insert(i, "[L"+strconv.Itoa(l.number)+"]")
 			marked = l.number
 		}
-		s.Relay(i, l.body)
+		s.Reformat(i, l.body)
 		thinned = true
 	}
 	return thinned
@@ -54,14 +54,14 @@ func dropPadding(s *sheet.Sheet, lines []line) {
 			s.Omit(i) // the numbers show the gap
 		case l.prefix == bare || l.prefix == pathRow || s.Edited(i):
 		case strings.HasPrefix(strings.TrimLeft(raw, " "), "Line "):
-			s.Relay(i, strconv.Itoa(l.number)+":"+l.body)
+			s.Reformat(i, strconv.Itoa(l.number)+":"+l.body)
 			if i > 1 && lines[i-1].body == "" && lines[i-1].prefix == bare && lines[i-2].prefix == plainRow {
 				s.Omit(i - 1)
 			}
 		case l.counted && !l.match:
-			s.Relay(i, contextRow(l))
+			s.Reformat(i, contextRow(l))
 		case raw[0] == ' ':
-			s.Relay(i, strings.TrimLeft(raw, " "))
+			s.Reformat(i, strings.TrimLeft(raw, " "))
 		}
 	}
 }

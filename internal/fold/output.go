@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -67,7 +67,7 @@ func shareRoot(s *sheet.Sheet) {
 			return
 		}
 		if folder := absoluteFolder(text); len(folder) >= minFolderBytes && len(folder) <= maxRootBytes && !s.Edited(i) && s.Role(i) < sheet.Source &&
-			!gist.Alarming(text) && len(uses) < 1000 {
+			!lineclass.Alarming(text) && len(uses) < 1000 {
 			lines = append(lines, i)
 			for end := minFolderBytes; end <= len(folder) && !isInnerFolder(folder[:end]); end++ {
 				if folder[end-1] == '/' {
@@ -91,7 +91,7 @@ func shareRoot(s *sheet.Sheet) {
 			s.Insert(i, "["+rootSign+" is "+root+"]")
 			said = true
 		}
-		s.Relay(i, strings.Replace(s.Raw(i), root, rootSign, 1))
+		s.Reformat(i, strings.Replace(s.Raw(i), root, rootSign, 1))
 	}
 }
 

@@ -87,7 +87,7 @@ func onlyBreaks(s *sheet.Sheet, from, to int) bool {
 // Rows without numbers keep their ":" or "-", which sets them off from a heading.
 func layMatches(s *sheet.Sheet, lines []line, g group, name string) {
 	if g.to-g.from == 1 {
-		s.Relay(g.from, name+s.Raw(g.from)[len(g.path):])
+		s.Reformat(g.from, name+s.Raw(g.from)[len(g.path):])
 		return
 	}
 	s.Insert(g.from, name)
@@ -95,9 +95,9 @@ func layMatches(s *sheet.Sheet, lines []line, g group, name string) {
 		switch l := lines[i]; {
 		case l.prefix != pathRow || s.Edited(i):
 		case l.counted && !l.match:
-			s.Relay(i, contextRow(l))
+			s.Reformat(i, contextRow(l))
 		default:
-			s.Relay(i, s.Raw(i)[len(l.file)+min(l.number, 1):])
+			s.Reformat(i, s.Raw(i)[len(l.file)+min(l.number, 1):])
 		}
 	}
 }
@@ -132,7 +132,7 @@ func layFolder(s *sheet.Sheet, g group, name string) {
 	if len(names) > 1 {
 		name += ": "
 	}
-	s.Relay(g.from, name+strings.Join(names, " "))
+	s.Reformat(g.from, name+strings.Join(names, " "))
 }
 
 // roots returns, for each group, the folder that rootSign stands for there, or "".
@@ -177,7 +177,7 @@ func shortenOwnPath(s *sheet.Sheet, lines []line, file string) {
 	folder := strings.LastIndexByte(file, '/') + 1
 	for i := 0; folder > minRootBytes && i < min(len(lines), 2) && lines[i].prefix == bare; i++ {
 		if before, after, found := strings.Cut(s.Raw(i), " "+file); found && !s.Edited(i) {
-			s.Relay(i, before+" "+file[folder:]+after)
+			s.Reformat(i, before+" "+file[folder:]+after)
 			return
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 )
 
 const (
@@ -86,11 +86,11 @@ func (col *column) add(field string, rows int) {
 			return
 		}
 		for i, value := range col.values.keys {
-			col.shapes.add(gist.Shape(value), col.values.counts[i], shapes)
+			col.shapes.add(lineclass.Shape(value), col.values.counts[i], shapes)
 		}
 	}
 	if !col.shapes.full {
-		col.shapes.add(gist.Shape(field), 1, shapes)
+		col.shapes.add(lineclass.Shape(field), 1, shapes)
 	}
 }
 
@@ -117,7 +117,7 @@ func (c *census) odd(fields []string) bool {
 		case !col.values.full:
 			odd = col.values.stands(field, c.rows) || odd
 		case !col.shapes.full:
-			odd = len(col.shapes.keys) > 1 && col.shapes.stands(gist.Shape(field), c.rows) || odd
+			odd = len(col.shapes.keys) > 1 && col.shapes.stands(lineclass.Shape(field), c.rows) || odd
 			if value, _ := magnitude(field); col.others <= c.rows/10 && value > outlier*col.sum/float64(c.rows) {
 				odd = true
 			}

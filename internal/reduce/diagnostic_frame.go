@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -41,7 +41,7 @@ func (f *framer) show(d diagnostic) {
 			// This is source without a gutter, whatever it looks like.
 		case fixing && (quoted || hasGutter(text) || like(s.Line(i), "  *- *")):
 			f.drop(i, "suggested diffs")
-		case quoted && pointing && !q.pointed && q.sign == 0 && !isAnnotation(f.in.text(i+1)) && !gist.Alarming(q.code):
+		case quoted && pointing && !q.pointed && q.sign == 0 && !isAnnotation(f.in.text(i+1)) && !lineclass.Alarming(q.code):
 			f.drop(i, "source context")
 		case quoted:
 			f.showQuote(i, q, d)
@@ -72,11 +72,11 @@ func (f *framer) showQuote(i int, q quote, d diagnostic) {
 	case d.padded && madeOf(strings.TrimLeft(f.in.text(i+1), "│ "), "+- "):
 		// Only the signs below, by their columns, say what changes in this line.
 	case d.padded && q.sign != 0 && strings.Contains(f.in.text(i), "│") && !like(q.code, "*rror*", "*fail*"):
-		s.Relay(i, q.number+" "+plainSpacing(q.code))
+		s.Reformat(i, q.number+" "+plainSpacing(q.code))
 	case q.sign == '-' && key == f.shown && next.sign == '+' && next.number == q.number && previous.sign == 0:
 		s.Omit(i)
 	case q.sign == '+' && previous.sign == '-' && s.Hidden(i-1):
-		s.Relay(i, q.number+" ~ "+q.code) // rustc's own sign for a line that replaces another
+		s.Reformat(i, q.number+" ~ "+q.code) // rustc's own sign for a line that replaces another
 	case q.sign == 0 && key == f.shown:
 		s.Omit(i)
 	case d.severity == warningLevel && len(q.code) > 2*maxQuoteBytes:
@@ -94,14 +94,14 @@ func (f *framer) showRemark(i int, text string, d diagnostic) {
 	switch {
 	case d.padded && strings.HasPrefix(text, "│") && madeOf(strings.TrimLeft(text, "│ "), "+- "):
 	case text == "^" && like(d.place, ":#:") && !strings.Contains(s.Line(i), "\t"): // javac gives the column in no other way
-		s.Relay(i, "^ column "+strconv.Itoa(f.in.depth(i)+1))
+		s.Reformat(i, "^ column "+strconv.Itoa(f.in.depth(i)+1))
 	case isUnderline(text), like(text, "`----", "╰────*", "───╯"):
 		s.Omit(i)
 	case hasGutter(text):
 		if rest := label(text); rest == "" {
 			s.Omit(i)
 		} else if d.path == "" { // gcc's labels stand side by side, in the order of their underlines
-			s.Relay(i, "| "+f.subject(i, rest)+rest)
+			s.Reformat(i, "| "+f.subject(i, rest)+rest)
 		} else {
 			tighten(s, i, "| "+rest)
 		}
@@ -123,7 +123,7 @@ func (f *framer) showRemark(i int, text string, d diagnostic) {
 // explainOnce drops the advice that biome gives again with each breach of a rule.
 func (f *framer) explainOnce(i int, text string, d diagnostic) {
 	const minBytes = 40
-	if !d.padded || !like(text, "i *", "ℹ *") || len(text) < minBytes || f.in.text(i+1) != "" || gist.Alarming(text) {
+	if !d.padded || !like(text, "i *", "ℹ *") || len(text) < minBytes || f.in.text(i+1) != "" || lineclass.Alarming(text) {
 		return
 	}
 	if _, quotes := parseQuote(f.in.text(i + 2)); quotes && !like(text, "*afe fix: *") {

@@ -76,7 +76,7 @@ func listPlaces(s *sheet.Sheet, run []diagnostic, same []int) {
 		previous = d.path
 		s.Omit(d.from)
 	}
-	s.Relay(first.from, text.String())
+	s.Reformat(first.from, text.String())
 }
 
 // sharePaths puts a path above its run of diagnostics.
@@ -98,7 +98,7 @@ func sharePaths(in Input, s *sheet.Sheet, list []diagnostic) {
 			continue
 		}
 		for _, d := range list[from:to] {
-			s.Relay(d.from, strings.TrimPrefix(d.place, ":")+" "+d.message)
+			s.Reformat(d.from, strings.TrimPrefix(d.place, ":")+" "+d.message)
 		}
 	}
 }

@@ -57,9 +57,9 @@ func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int 
 	}
 	if file != "" {
 		if short := "diff " + file; !first {
-			s.Relay(from, short)
+			s.Reformat(from, short)
 		} else {
-			s.Relay(from, "diff --git {a,b}/"+file)
+			s.Reformat(from, "diff --git {a,b}/"+file)
 			s.Trim(from, short, "diff headers")
 		}
 	}
@@ -77,7 +77,7 @@ func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int 
 		}
 	}
 	if kind := foldableKind(s, file, body, deleted); kind != "" && hunks.end-body > maxUnfoldedBody && !in.asksFor(file) {
-		s.Fold(body, hunks.end, fmt.Sprintf("%s, +%d -%d lines", kind, hunks.added, hunks.removed))
+		s.Collapse(body, hunks.end, fmt.Sprintf("%s, +%d -%d lines", kind, hunks.added, hunks.removed))
 	}
 	return hunks.end
 }

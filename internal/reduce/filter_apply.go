@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 	"thresh/internal/shell"
 )
@@ -121,7 +121,7 @@ func cuttable(in Input, s *sheet.Sheet) []bool {
 		if depth := len(s.Line(i)) - len(strings.TrimLeft(s.Line(i), " \t")); depth <= guarded {
 			guarded = -1
 		}
-		if text := in.text(i); guarded < 0 && !s.Hidden(i) && gist.Alarming(text) {
+		if text := in.text(i); guarded < 0 && !s.Hidden(i) && lineclass.Alarming(text) {
 			guarded = strings.Index(s.Line(i), text)
 		}
 		if guarded >= 0 && s.Free(i) {
@@ -149,6 +149,6 @@ func foldCapped(s *sheet.Sheet, capped []survivor, open []bool, name string) {
 		for ; to < len(open) && open[to]; to++ {
 			open[to] = false
 		}
-		s.Fold(from, to, "past the limit of the filter "+name)
+		s.Collapse(from, to, "past the limit of the filter "+name)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -44,7 +44,7 @@ func reduceAny(in Input, s *sheet.Sheet) bool {
 	}
 	keep := func(from, to int) { clear(routine[max(from, 0):min(to, len(routine))]) }
 	for i := range s.Len() {
-		if s.Free(i) && !routine[i] && gist.Alarming(in.text(i)) {
+		if s.Free(i) && !routine[i] && lineclass.Alarming(in.text(i)) {
 			s.Mark(i, i+1, sheet.Failure)
 		}
 	}
@@ -96,7 +96,7 @@ func routineLines(in Input, s *sheet.Sheet) (logs, others []int) {
 	byTemplate, byWidth := map[template][]int{}, map[int][]int{}
 	for i := range s.Len() {
 		if s.Free(i) && in.text(i) != "" {
-			t := template{gist.Shape(in.text(i)), len(fieldsOf(i))}
+			t := template{lineclass.Shape(in.text(i)), len(fieldsOf(i))}
 			byTemplate[t] = append(byTemplate[t], i)
 		}
 	}
@@ -110,8 +110,8 @@ func routineLines(in Input, s *sheet.Sheet) (logs, others []int) {
 	for t, lines := range byTemplate {
 		first := in.text(lines[0])
 		switch isLog := isLogLine(first); {
-		case slices.ContainsFunc(lines, func(i int) bool { return gist.Alarming(in.text(i)) }) || gist.Warning(first):
-			if isLog && len(lines) > minLikeAlarms && (in.Exit == 0 || !gist.Alarming(first)) {
+		case slices.ContainsFunc(lines, func(i int) bool { return lineclass.Alarming(in.text(i)) }) || lineclass.Warning(first):
+			if isLog && len(lines) > minLikeAlarms && (in.Exit == 0 || !lineclass.Alarming(first)) {
 				logs = append(logs, routine(lines[contextLines:len(lines)-1], 1)...)
 			}
 		case len(lines) >= minLikeRows && isLog:
@@ -174,14 +174,14 @@ func foldRoutine(in Input, s *sheet.Sheet, routine []bool) bool {
 				continue
 			}
 			lines, to = lines+1, i+1
-			if gist.Alarming(in.text(i)) {
+			if lineclass.Alarming(in.text(i)) {
 				errors++
-			} else if gist.Warning(in.text(i)) {
+			} else if lineclass.Warning(in.text(i)) {
 				warnings++
 			}
 		}
 		if lines >= minFoldLines {
-			s.Fold(from, to, fmt.Sprintf("%d like those shown%s%s", lines, among(errors, "error"), among(warnings, "warning")))
+			s.Collapse(from, to, fmt.Sprintf("%d like those shown%s%s", lines, among(errors, "error"), among(warnings, "warning")))
 			cut = true
 		}
 		from = max(from, to-1)

@@ -9,7 +9,7 @@ import (
 // reduceGitStatus lists the files of one state together and drops the standing advice.
 func reduceGitStatus(in Input, s *sheet.Sheet) bool {
 	headings := []string{"Changes to be committed:", "Changes not staged for commit:", "Untracked files:", "Unmerged paths:", "Ignored files:"}
-	if !in.has(headings...) || !in.trusts("git") {
+	if !in.has(headings...) || !in.mayBeFrom("git") {
 		return false
 	}
 	return sections(s, func(from int) int {

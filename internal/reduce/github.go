@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -34,7 +34,7 @@ func foldRunFrames(in Input, s *sheet.Sheet) bool {
 	}
 	last := frames[len(frames)-1]
 	s.Mark(frames[0], last+2, sheet.Content)
-	s.Fold(frames[0], last, sheet.Count(len(frames)-1, "earlier state")+" of this run")
+	s.Collapse(frames[0], last, sheet.Count(len(frames)-1, "earlier state")+" of this run")
 	for i := last; i < s.Len(); i++ {
 		switch line := s.Line(i); {
 		case !s.Free(i) && i != last:
@@ -63,7 +63,7 @@ func cutRunLog(in Input, s *sheet.Sheet) bool {
 			discard(s, i, what)
 		case isSetUpGroup(text):
 			end := bodyEnd(s, i+1, func(j int) bool { return !like(in.text(j), `\#\#[*`) })
-			if in.text(end) != "##[endgroup]" && end < s.Len() || slices.ContainsFunc(in.texts[i:end], gist.Alarming) {
+			if in.text(end) != "##[endgroup]" && end < s.Len() || slices.ContainsFunc(in.texts[i:end], lineclass.Alarming) {
 				return i
 			}
 			for j := i; j < end; j++ {
@@ -73,7 +73,7 @@ func cutRunLog(in Input, s *sheet.Sheet) bool {
 		case like(text, "[command]/*/git config *", "[command]/*/git submodule foreach *", "[command]/*/git version", "[command]/*/tar *",
 			"[command]/*/git sparse-checkout disable", "Temporarily overriding HOME=*", "Adding repository directory to the temporary git *",
 			"Deleting the contents of '*'", "Prepare workflow directory", "Prepare all required actions", "Getting action download info",
-			"Received # of # (#%), *", "Sent # of # (#%), *", "Cleaning up orphan processes", "Post job cleanup.") && !gist.Alarming(in.text(i+1)):
+			"Received # of # (#%), *", "Sent # of # (#%), *", "Cleaning up orphan processes", "Post job cleanup.") && !lineclass.Alarming(in.text(i+1)):
 			discard(s, i, what)
 		default:
 			return i

@@ -21,7 +21,7 @@ type history struct {
 
 // reduceGitLog puts each commit's hash, author and date on one line, above its whole message.
 func reduceGitLog(in Input, s *sheet.Sheet) bool {
-	if !in.has("commit *", `\* *commit *`) || !in.trusts("git") {
+	if !in.has("commit *", `\* *commit *`) || !in.mayBeFrom("git") {
 		return false
 	}
 	h := history{s: s, authors: map[string]bool{}, exact: in.Runs("--no-abbrev", "--no-abbrev-commit", "--full-index")}
@@ -72,7 +72,7 @@ func (h *history) read(from int) int {
 		graph, line := h.split(end)
 		text, indented := strings.CutPrefix(line, "    ")
 		if indented && text != "" {
-			s.Relay(end, graph+" "+text)
+			s.Reformat(end, graph+" "+text)
 		} else if indented || line == "" && (graph != "" || like(h.text(end+1), "    *")) {
 			tighten(s, end, h.edges(end))
 		} else {
@@ -145,7 +145,7 @@ func reduceBlame(in Input, s *sheet.Sheet) bool {
 			seen[previous] = true
 			s.Insert(i, commit)
 		}
-		s.Relay(i, line[number:])
+		s.Reformat(i, line[number:])
 		s.Mark(i, i+1, sheet.Source)
 		return i + 1
 	})

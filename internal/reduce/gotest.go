@@ -21,7 +21,7 @@ type goTestRun struct {
 }
 
 func reduceGoTest(in Input, s *sheet.Sheet) bool {
-	if !in.has("=== RUN *", "--- FAIL: * (#s)", "--- PASS: * (#s)", "ok  \t*", "FAIL\t*", "?   \t*") || !in.mayCut("go", "gotestsum") {
+	if !in.has("=== RUN *", "--- FAIL: * (#s)", "--- PASS: * (#s)", "ok  \t*", "FAIL\t*", "?   \t*") || !in.mayBeFromOrWrapped("go", "gotestsum") {
 		return false
 	}
 	run := goTestRun{in: in, s: s, running: map[string][]sheet.Block{}}

@@ -11,7 +11,7 @@ import (
 // reduceGoTestJSON shows the events of go test -json as the text that they carry.
 func reduceGoTestJSON(in Input, s *sheet.Sheet) bool {
 	events := []string{`{"Time":"*","Action":"*","Package":*}`, `{"ImportPath":"*","Action":"build-*}`}
-	if !in.has(events...) || !in.mayCut("go") {
+	if !in.has(events...) || !in.mayBeFromOrWrapped("go") {
 		return false
 	}
 	const envelopes = "JSON events"

@@ -29,9 +29,9 @@ func (in Input) Runs(programs ...string) bool {
 	})
 }
 
-// mayCut reports whether lines that look like the output of programs can be taken for it.
+// mayBeFromOrWrapped reports whether lines that look like the output of programs can be taken for it.
 // Beside source they can only if the command may well have run one of them.
-func (in Input) mayCut(programs ...string) bool {
+func (in Input) mayBeFromOrWrapped(programs ...string) bool {
 	return !in.MayHoldSource || in.Runs(programs...) ||
 		in.Runs("make", "just", "mise", "task", "npm", "pnpm", "yarn", "bun", "tox", "nox", "rake", "composer")
 }
@@ -46,9 +46,9 @@ func (in Input) searched() bool {
 	})
 }
 
-// trusts reports whether lines can be taken for the output of programs by their looks.
-// Unlike mayCut it does not count on a wrapper, since build logs are often quoted in files.
-func (in Input) trusts(programs ...string) bool { return !in.MayHoldSource || in.Runs(programs...) }
+// mayBeFrom reports whether lines can be taken for the output of programs by their looks.
+// Unlike mayBeFromOrWrapped it does not count on a wrapper, since build logs are often quoted in files.
+func (in Input) mayBeFrom(programs ...string) bool { return !in.MayHoldSource || in.Runs(programs...) }
 
 // only returns the command that wrote the whole result, or none if several did.
 func (in Input) only() shell.Command {

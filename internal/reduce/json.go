@@ -85,7 +85,7 @@ func layDocument(in Input, s *sheet.Sheet, from, to int, text string, lay func(s
 	}
 	// Left as it came, a line can still be referred to, or have its base64 cut.
 	if len(whole) < len(text)-1 || to > from+1 {
-		s.Relay(from, whole)
+		s.Reformat(from, whole)
 	}
 	if lean != "" {
 		s.Trim(from, lean, "API links, ids and echoed text")

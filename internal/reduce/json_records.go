@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -50,7 +50,7 @@ func foldRecords(in Input, s *sheet.Sheet, first int, text string, lists []recor
 				copied = to
 			case !like(in.text(top), "{*") || !like(in.text(bottom), "*}", "*},") || len(ends) == 1:
 			case count > 1:
-				s.Fold(top, bottom+1, what)
+				s.Collapse(top, bottom+1, what)
 			case !mayBeFile(in):
 				joinRecord(in, s, top, bottom+1)
 			}
@@ -104,7 +104,7 @@ func routineRecords(in Input, records []gjson.Result) []bool {
 			continue
 		}
 		for _, n := range rows {
-			routine[n] = !c.odd(leaves[n]) && !gist.Alarming(strings.ReplaceAll(records[n].Raw, "\n", ","))
+			routine[n] = !c.odd(leaves[n]) && !lineclass.Alarming(strings.ReplaceAll(records[n].Raw, "\n", ","))
 		}
 	}
 	return routine
@@ -127,7 +127,7 @@ func joinRecord(in Input, s *sheet.Sheet, from, to int) {
 	if to == from+1 || len(record) > maxRecordBytes {
 		return
 	}
-	s.Relay(from, record)
+	s.Reformat(from, record)
 	for i := from + 1; i < to; i++ {
 		s.Omit(i)
 	}

@@ -23,7 +23,7 @@ func tighten(s *sheet.Sheet, i int, text string) {
 	if text == "" {
 		s.Omit(i)
 	} else if len(text) < len(s.Line(i)) {
-		s.Relay(i, text)
+		s.Reformat(i, text)
 	}
 }
 
@@ -34,7 +34,7 @@ func gather(s *sheet.Sheet, from int, head string, names []string) {
 		return
 	}
 	for chunk := range slices.Chunk(names, namesPerLine) {
-		s.Relay(from, head+strings.Join(chunk, " "))
+		s.Reformat(from, head+strings.Join(chunk, " "))
 		for i := from + 1; i < from+len(chunk); i++ {
 			s.Omit(i)
 		}

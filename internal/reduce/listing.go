@@ -28,7 +28,7 @@ type entry struct {
 
 // reduceLongListing says once what the files, and the folders, of `ls -l` have in common.
 func reduceLongListing(in Input, s *sheet.Sheet) bool {
-	if !in.has("-r*", "dr*", "lrw*") || !in.trusts("ls") {
+	if !in.has("-r*", "dr*", "lrw*") || !in.mayBeFrom("ls") {
 		return false
 	}
 	return sections(s, func(from int) int {
@@ -62,7 +62,7 @@ func shareColumns(s *sheet.Sheet, top int, kind, suffix string, entries []entry)
 	}
 	s.Insert(top, kind+", unless shown: "+describe(usual, [lsColumns]string{}, ""))
 	for _, e := range entries {
-		s.Relay(e.line, describe(e.columns, usual, strings.TrimSuffix(e.name, suffix)+suffix))
+		s.Reformat(e.line, describe(e.columns, usual, strings.TrimSuffix(e.name, suffix)+suffix))
 	}
 }
 
@@ -193,6 +193,6 @@ func (l folderListing) nest(s *sheet.Sheet, above []string, listed map[string]bo
 	if names != "" {
 		heading += ": " + names
 	}
-	s.Relay(l.from-1, heading)
+	s.Reformat(l.from-1, heading)
 	return append(above, path)
 }

@@ -3,7 +3,7 @@ package reduce
 import (
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -31,7 +31,7 @@ type noise struct {
 func kind(what string, patterns ...string) noise { return noise{what, patterns} }
 
 func (p *progressLog) reduce(in Input, s *sheet.Sheet) bool {
-	if !in.has(p.signs...) || !in.trusts(p.programs...) || in.searched() {
+	if !in.has(p.signs...) || !in.mayBeFrom(p.programs...) || in.searched() {
 		return false
 	}
 	return sections(s, func(i int) int {
@@ -57,7 +57,7 @@ func (p *progressLog) reduce(in Input, s *sheet.Sheet) bool {
 			if what == "" {
 				return i
 			}
-			if s.Mark(i, i+1, sheet.Content); !gist.Alarming(text) && !p.heads(in, i) && !in.namedIn(text) {
+			if s.Mark(i, i+1, sheet.Content); !lineclass.Alarming(text) && !p.heads(in, i) && !in.namedIn(text) {
 				s.Drop(i, what)
 			}
 		}
@@ -92,7 +92,7 @@ func (in Input) namedIn(text string) bool {
 
 // reduceCurl drops the progress meter. A body can start on its last line, so each must be exactly a meter's.
 func reduceCurl(in Input, s *sheet.Sheet) bool {
-	if !in.has("% Total *% Received *") || !in.trusts("curl") {
+	if !in.has("% Total *% Received *") || !in.mayBeFrom("curl") {
 		return false
 	}
 	return sections(s, func(i int) int {

@@ -58,7 +58,7 @@ func (r *runner) reducer() reducer { return reducer{r.name, r.apply} }
 func (r *runner) apply(in Input, s *sheet.Sheet) bool {
 	// The command stands in for signs that head or tail cut off. A tool of many uses must have been told to test.
 	named := (strings.Contains(in.Line, r.name) || strings.Contains(in.Line, "test")) && in.Runs(r.programs...)
-	if !named && !in.has(r.signs...) || !in.mayCut(r.programs...) {
+	if !named && !in.has(r.signs...) || !in.mayBeFromOrWrapped(r.programs...) {
 		return false
 	}
 	run := testRun{runner: r, in: in, s: s, parts: make([]part, s.Len())}
@@ -209,7 +209,7 @@ func (run *testRun) undecorate(i, next int) {
 	if line := run.s.Line(i); run.parts[i] == partRuler && !strings.ContainsFunc(line, isWordRune) {
 		run.s.Omit(i)
 	} else if strings.HasSuffix(line, "⎯") || strings.HasSuffix(line, "─") {
-		run.s.Relay(i, strings.TrimRight(strings.TrimLeft(line, "⎯"), "⎯─ "))
+		run.s.Reformat(i, strings.TrimRight(strings.TrimLeft(line, "⎯"), "⎯─ "))
 	}
 	for j := i + 1; j < next && run.s.Free(j); j++ {
 		run.s.Omit(j)

@@ -3,7 +3,7 @@ package reduce
 import (
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -151,7 +151,7 @@ func dropExamples(in Input, s *sheet.Sheet) {
 	}
 	for i := 0; i < s.Len() && !like(in.text(i), "Failures:", "Pending: *", "Finished in *", "An error occurred *"); i++ {
 		text := in.text(i)
-		if s.Free(i) && in.depth(i) >= 2 && in.depth(i+1) <= in.depth(i) && text != "" && !strings.ContainsAny(text, `:="{}[]/`) && !gist.Warning(text) {
+		if s.Free(i) && in.depth(i) >= 2 && in.depth(i+1) <= in.depth(i) && text != "" && !strings.ContainsAny(text, `:="{}[]/`) && !lineclass.Warning(text) {
 			s.Drop(i, passingTests)
 		}
 	}

@@ -3,7 +3,7 @@ package reduce
 import (
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/screen"
 	"thresh/internal/sheet"
 )
@@ -44,7 +44,7 @@ func CutLogTimes(s *sheet.Sheet) bool {
 func unwrapTimesLike(in Input, s *sheet.Sheet, pattern string) bool {
 	found := false
 	for i := range s.Len() {
-		if time, _, _ := strings.Cut(s.Line(i), " "); like(time, pattern) && (in.Exit == 0 || !gist.Alarming(s.Line(i))) {
+		if time, _, _ := strings.Cut(s.Line(i), " "); like(time, pattern) && (in.Exit == 0 || !lineclass.Alarming(s.Line(i))) {
 			s.Unwrap(i, strings.Index(s.Raw(i), time)+min(len(time)+1, len(s.Line(i))))
 			found = true
 		}

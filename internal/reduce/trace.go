@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
@@ -69,7 +69,7 @@ func endOfPassingRun(in Input, s *sheet.Sheet) int {
 	end := 0
 	for i := range s.Len() {
 		switch role := s.Role(i); {
-		case in.Exit != 0, role == sheet.Failure, role == sheet.Verdict && gist.Alarming(in.text(i)):
+		case in.Exit != 0, role == sheet.Failure, role == sheet.Verdict && lineclass.Alarming(in.text(i)):
 			return 0
 		case role == sheet.Verdict && like(in.text(i), "0 fail", "Tests: *# passed, *", "Tests  # passed*", "ℹ fail 0"):
 			end = i
@@ -131,7 +131,7 @@ func (t trace) withMessage(in Input) sheet.Block {
 		return b
 	}
 	for i := b.From - 1; i >= b.From-reach && !like(in.text(i), "at *", "/*.go:#*"); i-- {
-		if gist.Alarming(in.text(i)) {
+		if lineclass.Alarming(in.text(i)) {
 			return sheet.Block{From: i, To: b.To, Name: in.text(i)}
 		}
 	}
@@ -157,7 +157,7 @@ func (t trace) foldLibraries(s *sheet.Sheet) {
 			}
 		}
 		if n > 0 && bytesIn(s, frames[0].from, frames[n-1].to) >= minFrameBytes {
-			s.Fold(frames[0].from, frames[n-1].to, sheet.Count(n, "library frame")+" ("+strings.Join(names, ", ")+")")
+			s.Collapse(frames[0].from, frames[n-1].to, sheet.Count(n, "library frame")+" ("+strings.Join(names, ", ")+")")
 		}
 		frames = frames[max(n, 1):]
 	}
@@ -189,7 +189,7 @@ func foldLikeGoroutines(in Input, s *sheet.Sheet, traces []trace) {
 			last++
 		}
 		if last > first {
-			s.Fold(traces[first].to(), traces[last].to(), sheet.Count(last-first, "more goroutine")+" with this stack")
+			s.Collapse(traces[first].to(), traces[last].to(), sheet.Count(last-first, "more goroutine")+" with this stack")
 		}
 		first = last + 1
 	}

@@ -72,7 +72,7 @@ func redraw(s *sheet.Sheet, from int, branches []branch, folders bool) {
 			if folders && isParent(k) {
 				b.name = strings.TrimSuffix(b.name, "/") + "/"
 			}
-			s.Relay(from+k, indent+b.name)
+			s.Reformat(from+k, indent+b.name)
 			k++
 			continue
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"thresh/internal/gist"
+	"thresh/internal/lineclass"
 )
 
 const timestamps = "timestamps"
@@ -39,7 +39,7 @@ func (s *Sheet) CutTimes() bool {
 		switch {
 		case l.omitted || strings.TrimSpace(s.Raw(i)) == "":
 			l.omitted, l.cut = false, &cut{kind: dropped, what: timestamps}
-		case l.relaid:
+		case l.reformatted:
 			s.Extract(i, l.layout, timestamps)
 		default:
 			s.Extract(i, s.Raw(i), timestamps)
@@ -70,7 +70,7 @@ func (s *Sheet) relabel(rows []Row) {
 		}
 		switch {
 		case label == "":
-		case label != previous || row.Role == Verdict || gist.Alarming(row.Text):
+		case label != previous || row.Role == Verdict || lineclass.Alarming(row.Text):
 			row.Text = label + row.Text
 		case strings.TrimSpace(row.Text) != "":
 			row.Text = "  " + row.Text

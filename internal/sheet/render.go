@@ -74,7 +74,7 @@ func (s *Sheet) Rows(t Ticket) []Row {
 		if c != nil && c.kind != referred && t.Key == "" {
 			c = nil
 		}
-		if c != nil && c.kind >= folded && i > c.from {
+		if c != nil && c.kind >= collapsed && i > c.from {
 			continue
 		}
 		if c != nil && c.kind <= trimmed && !counted {
@@ -88,12 +88,12 @@ func (s *Sheet) Rows(t Ticket) []Row {
 		switch {
 		case c == nil && l.omitted, c != nil && c.kind == dropped:
 			continue
-		case c != nil && c.kind == folded:
+		case c != nil && c.kind == collapsed:
 			mark(i, Span(c.from+1, c.to)+", "+c.what)
 			continue
 		case c != nil:
 			row.Text = c.text
-		case l.relaid:
+		case l.reformatted:
 			row.Text = l.layout
 		}
 		rows = append(rows, row)

@@ -2,7 +2,7 @@
 //
 // Stages never build text. They annotate a sheet, and one renderer turns it into what
 // the model reads, so order is kept and no gap can go unmarked. An edit either loses
-// nothing (Relay, Omit, Insert, Refer) or needs the store (Drop, Trim, Extract, Fold).
+// nothing (Reformat, Omit, Insert, Refer) or needs the store (Drop, Trim, Extract, Collapse).
 // Ranges are half-open and count from 0.
 package sheet
 
@@ -38,15 +38,15 @@ type Sheet struct {
 }
 
 type line struct {
-	raw     string // without "\n"
-	layout  string // what Relay made of it
-	heading string // what Insert put before it
-	label   int    // how many bytes of raw Unwrap set aside
-	role    Role
-	heads   bool // it is the first line of a failure
-	relaid  bool
-	omitted bool
-	cut     *cut
+	raw         string // without "\n"
+	layout      string // what Reformat made of it
+	heading     string // what Insert put before it
+	label       int    // how many bytes of raw Unwrap set aside
+	role        Role
+	heads       bool // it is the first line of a failure
+	reformatted bool
+	omitted     bool
+	cut         *cut
 }
 
 type cutKind uint8
@@ -54,11 +54,11 @@ type cutKind uint8
 const (
 	dropped cutKind = iota
 	trimmed
-	folded
+	collapsed
 	referred
 )
 
-// A cut takes text out of view. All lines of a fold or reference share one.
+// A cut takes text out of view. All lines of a collapsed range or a reference share one.
 type cut struct {
 	kind     cutKind
 	what     string
@@ -102,7 +102,7 @@ func (s *Sheet) Headed(i int) bool { return s.lines[i].heading != "" }
 // Edited reports whether line i has been changed or taken out.
 func (s *Sheet) Edited(i int) bool {
 	l := &s.lines[i]
-	return l.relaid || l.omitted || l.cut != nil
+	return l.reformatted || l.omitted || l.cut != nil
 }
 
 // Hidden reports whether any of line i's text is out of view.
@@ -146,13 +146,13 @@ func (s *Sheet) Fail(from, to int, name string) {
 	}
 }
 
-// Relay shows line i in another layout that has every word of it.
-func (s *Sheet) Relay(i int, text string) {
-	s.lines[i].layout, s.lines[i].relaid = text, true
+// Reformat shows line i in another layout that has every word of it.
+func (s *Sheet) Reformat(i int, text string) {
+	s.lines[i].layout, s.lines[i].reformatted = text, true
 }
 
 // Omit leaves out a line that says nothing (a blank, a ruler), or whose words
-// Relay or Insert show elsewhere.
+// Reformat or Insert show elsewhere.
 func (s *Sheet) Omit(i int) { s.lines[i].omitted = true }
 
 // Insert puts a line of layout, such as a heading, before line i.
@@ -180,16 +180,16 @@ func (s *Sheet) cutLine(i int, c *cut) {
 	}
 }
 
-// Fold puts a marker of its own in place of a range, whatever its role. what says what
-// and how much is missing: "7 library frames (react-dom)". A fold that would save
+// Collapse puts a marker of its own in place of a range, whatever its role. what says what
+// and how much is missing: "7 library frames (react-dom)". One that would save
 // nothing, or that overlaps another, is not made.
-func (s *Sheet) Fold(from, to int, what string) {
+func (s *Sheet) Collapse(from, to int, what string) {
 	size := 0
 	for i := from; i < to; i++ {
 		size += len(s.lines[i].raw) + 1
 	}
 	if size > len(what)+markerBytes {
-		s.cutRange(&cut{kind: folded, what: what, from: from, to: to})
+		s.cutRange(&cut{kind: collapsed, what: what, from: from, to: to})
 	}
 }
 
@@ -200,7 +200,7 @@ func (s *Sheet) Refer(from, to int, text string) {
 
 func (s *Sheet) cutRange(c *cut) {
 	for i := c.from; i < c.to; i++ {
-		if other := s.lines[i].cut; other != nil && other.kind >= folded {
+		if other := s.lines[i].cut; other != nil && other.kind >= collapsed {
 			return
 		}
 	}

@@ -1,6 +1,6 @@
-// Package gist judges single lines of output: whether one speaks of trouble, and which
+// Package lineclass judges single lines of output: whether one speaks of trouble, and which
 // others it is like. It runs on every line of very large outputs, so it allocates nothing.
-package gist
+package lineclass
 
 import (
 	"strings"

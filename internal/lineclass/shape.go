@@ -1,4 +1,4 @@
-package gist
+package lineclass
 
 import "sync"
 
