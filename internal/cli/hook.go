@@ -30,6 +30,7 @@ func (a *app) hookCommand() *cobra.Command {
 				name = args[at]
 			}
 			options := a.options(name)
+			options.ShortLived = true
 			options.Warn = nil // hosts would show it on every call; `thresh doctor` reports it
 
 			input := bytes.NewBuffer(make([]byte, 0, 64<<10))

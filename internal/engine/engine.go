@@ -21,6 +21,8 @@ type Options struct {
 	Host  string // for the ledger
 	// Tools says that the model can call evict_retrieve, if the settings allow it.
 	Tools bool
+	// ShortLived says that the process ends after one call, so that it reads only the end of a long conversation.
+	ShortLived bool
 	// Program returns how a shell starts this binary, for markers that name `thresh recall`.
 	Program func() string
 	// Warn hears once of each setting or file that was ignored. It may be nil.

@@ -2,119 +2,148 @@ package engine
 
 import (
 	"bytes"
-	"encoding/base64"
-	"encoding/binary"
-	"encoding/json"
-	"io/fs"
-	"os"
+	"iter"
 	"path"
-	"path/filepath"
 
-	fastjson "github.com/segmentio/encoding/json"
-
-	"thresh/internal/fold"
 	"thresh/internal/store"
 )
 
-// A conversation's log has one event a line: JSON, then for each of its views a tab and the
-// line hashes in base64, then a tab and ".". The hashes are most of a log, and every hook call
-// reads them, so they stay out of the JSON.
+// recentBytes of a log describe about as many results as fill a context of 200,000 tokens.
+// A short-lived process reads no more than that, so that its cost does not grow with the conversation.
+const recentBytes = 192 << 10
 
-const recordEnd = "\t."
+// An eventLog is a conversation's place in the store. Other processes may add to it at any time.
+type eventLog struct {
+	store store.Store
+	name  string
+	facts string // A second file, which repeats the log's facts for those who read only its end.
+	read  int64  // How many of the log's bytes have been taken in.
+}
 
-func logName(session string) string { return path.Join(store.SessionsDir, sum(session)+".log") }
+func logOf(s store.Store, session string) eventLog {
+	stem := path.Join(store.SessionsDir, sum(session))
+	return eventLog{store: s, name: stem + ".log", facts: stem + ".facts"}
+}
 
-func (ev event) views() []*fold.View {
-	var lists [][]fold.View
-	if ev.Result != nil {
-		lists = [][]fold.View{ev.Result.Views, ev.Result.Written}
-	} else if ev.Replaced != nil {
-		lists = [][]fold.View{ev.Replaced.Views}
-	}
-	var views []*fold.View
-	for _, list := range lists {
-		for i := range list {
-			views = append(views, &list[i])
+// events yields each line of a log with its event. A torn line may have been an eviction,
+// so it counts as the news that nothing is visible any more.
+func events(log []byte) iter.Seq2[[]byte, event] {
+	return func(yield func([]byte, event) bool) {
+		var scratch []byte
+		for line := range bytes.SplitSeq(log, []byte{'\n'}) {
+			ev, ok := decodeEvent(line, &scratch)
+			if !ok {
+				ev = event{Forget: true}
+			}
+			if len(line) > 0 && !yield(line, ev) {
+				return
+			}
 		}
 	}
-	return views
 }
 
-func (ev event) encode() []byte {
-	line, _ := json.Marshal(ev) // it holds nothing that JSON cannot
-	for _, v := range ev.views() {
-		raw, _ := binary.Append(nil, binary.LittleEndian, v.Hashes)
-		line = base64.RawStdEncoding.AppendEncode(append(line, '\t'), raw)
-	}
-	return append(line, recordEnd...)
+func (ev event) isFact() bool {
+	return ev.Result == nil && ev.Request == nil && ev.Replaced == nil &&
+		ev.Toggled == nil && ev.Queued == nil && !ev.Forget
 }
 
-func decodeEvent(line []byte, scratch *[]byte) (ev event, ok bool) {
-	line, ok = bytes.CutSuffix(line, []byte(recordEnd))
-	head, rest, _ := bytes.Cut(line, []byte{'\t'})
-	if !ok || fastjson.Unmarshal(head, &ev) != nil {
-		return ev, false
+// loadConversation reads a session's state from the store. Without a log, it starts afresh.
+func (e *Engine) loadConversation(session string) *conversation {
+	c := &conversation{facts: newFacts(), log: logOf(e.Store, session), byID: map[string]*entry{}}
+	if size := e.Store.LogSize(c.log.name); e.ShortLived && size > recentBytes {
+		c.readRecent(size - recentBytes)
+	} else {
+		c.catchUp()
 	}
-	for _, v := range ev.views() {
-		var field []byte
-		var err error
-		field, rest, _ = bytes.Cut(rest, []byte{'\t'})
-		if *scratch, err = base64.RawStdEncoding.AppendDecode((*scratch)[:0], field); err != nil {
-			return ev, false
-		}
-		v.Hashes = make([]uint32, len(*scratch)/4)
-		for i := range v.Hashes {
-			v.Hashes[i] = binary.LittleEndian.Uint32((*scratch)[4*i:])
-		}
-	}
-	return ev, true
-}
-
-func readLog(s store.Store, session string) []byte {
-	logs, err := s.Logs()
-	if err != nil {
-		return nil
-	}
-	data, _ := fs.ReadFile(logs, logName(session)) // without its log, a conversation starts afresh
-	return data
-}
-
-func loadConversation(s store.Store, session string) *conversation {
-	c := &conversation{store: s, log: logName(session), byID: map[string]*entry{}, retrieved: map[string][]fold.Span{}}
-	c.replay(readLog(s, session))
 	return c
 }
 
-func (c *conversation) replay(log []byte) {
-	var scratch []byte
-	for line := range bytes.SplitSeq(log, []byte{'\n'}) {
-		if ev, ok := decodeEvent(line, &scratch); ok {
+// readRecent takes in all the facts, and the other events that start after offset.
+func (c *conversation) readRecent(offset int64) {
+	recent := c.log.store.ReadLog(c.log.name, offset)
+	c.log.read = offset + int64(len(recent))
+	for _, ev := range events(c.log.store.ReadLog(c.log.facts, 0)) {
+		c.add(ev.fact)
+	}
+	_, wholeLines, _ := bytes.Cut(recent, []byte{'\n'})
+	for _, ev := range events(wholeLines) {
+		if !ev.isFact() {
 			c.apply(ev)
-		} else if len(line) > 0 {
-			c.apply(event{Forget: true}) // it may have been an eviction
 		}
 	}
 }
 
-// inherit starts a fork with its parent's history.
-func (c *conversation) inherit(parent string) {
-	if log := readLog(c.store, parent); len(log) > 0 {
-		c.replay(log)
-		c.append(log[1:])
+// catchUp takes in whatever has been added to the log since it was last read.
+func (c *conversation) catchUp() {
+	size := c.log.store.LogSize(c.log.name)
+	if size < c.log.read {
+		c.log.read = 0 // The log was removed, so whatever it holds now is new.
 	}
+	if size == c.log.read {
+		return
+	}
+	added := c.log.store.ReadLog(c.log.name, c.log.read)
+	for _, ev := range events(added) {
+		c.apply(ev)
+	}
+	// Another process may still be writing the last line, so an unfinished one is read again next time.
+	if !bytes.HasSuffix(added, []byte(recordEnd)) {
+		added = added[:max(0, bytes.LastIndexByte(added, '\n'))]
+	}
+	c.log.read += int64(len(added))
 }
 
+// record adds an event to the log, and applies it.
 func (c *conversation) record(ev event) {
-	c.append(ev.encode())
+	line := ev.encode()
+	if !c.log.append(line) {
+		c.apply(ev)
+		return
+	}
+	end := c.log.read + int64(len("\n")+len(line))
+	if c.log.store.LogSize(c.log.name) != end {
+		c.catchUp() // Another process has written too, and the log knows the order.
+		return
+	}
+	c.log.read = end
 	c.apply(ev)
 }
 
-// append removes a log that it cannot add to, as on a full disk: one that lacks an event would vouch for text that has gone.
-func (c *conversation) append(records []byte) {
-	if c.store.Append(c.log, records) == nil {
-		return
+// learn records a fact.
+func (c *conversation) learn(f fact) {
+	ev := event{fact: f}
+	_ = c.log.store.Append(c.log.facts, ev.encode()) // If this fails, so does the log's own line.
+	c.record(ev)
+}
+
+// append adds lines to the log. If it cannot, as on a full disk, it removes the log,
+// because one that lacks an event could vouch for text that has left the context.
+func (l *eventLog) append(lines []byte) bool {
+	if l.store.Append(l.name, lines) == nil {
+		return true
 	}
-	if _, err := c.store.Logs(); err == nil {
-		_ = os.Remove(filepath.Join(c.store.Dir, c.log))
+	l.store.RemoveLog(l.name)
+	return false
+}
+
+// inherit starts a fork with its parent's history, up to the request that carried the result of lastCall.
+// With no such call, it takes all of it.
+func (c *conversation) inherit(parent, lastCall string) {
+	var history [][]byte
+	reached := false
+	for line, ev := range events(c.log.store.ReadLog(logOf(c.log.store, parent).name, 0)) {
+		history = append(history, line)
+		if ev.isFact() {
+			_ = c.log.store.Append(c.log.facts, line)
+		}
+		if ev.Result != nil && lastCall != "" && ev.Result.ID == lastCall {
+			reached = true
+		}
+		if reached && ev.Request != nil {
+			break
+		}
+	}
+	if len(history) > 0 && c.log.append(bytes.Join(history, []byte{'\n'})) {
+		c.catchUp()
 	}
 }

@@ -212,8 +212,8 @@ func (o Origin) wrap(text string) string { return o.Head + text + o.Tail }
 
 func (j *job) remember(f form, r Report) {
 	c := j.conversation
-	e := &entry{
-		Origin: j.call.Origin, Label: j.label, File: j.hint.File, Prints: j.hint.Prints,
+	e := &resultRecord{
+		callRecord: recordOf(j.call.Origin), Label: j.label, File: j.hint.File, Prints: j.hint.Prints,
 		Turn: c.turn, At: c.grown, Before: r.Before, Pinned: j.pinned, Cut: f.fingerprint,
 		Lines: f.File, Unseen: f.unseen, Failures: f.failures, Written: j.written,
 	}

@@ -155,7 +155,7 @@ func TestNothingRefersToWhatCannotBeSeen(t *testing.T) {
 		"a prune":      func(h *host) { h.context[0].text = "pruned"; h.request() },
 		"the same id":  func(h *host) { h.calls-- },
 		"a torn log": func(h *host) {
-			_ = h.Store.Append(logName("main"), []byte(`{"forget":tr`))
+			_ = h.Store.Append(logOf(h.Store, "main").name, []byte(`{"forget":tr`))
 			h.restart()
 		},
 		"the setting": func(h *host) { h.Configure(map[string]any{"foldRepeats": false}) },
@@ -377,27 +377,12 @@ func FuzzResult(f *testing.F) {
 		s := h.shaper(h.profile(""), origin)
 		s.session = true
 		first := s.attempt(output)
-		s.earlier = []*entry{{Origin: Origin{ID: "0"}, Shown: Shown{Views: first.Views}}}
+		s.earlier = []*entry{{resultRecord: resultRecord{callRecord: callRecord{ID: "0"}, Shown: Shown{Views: first.Views}}}}
 		for _, f := range []form{first, s.attempt(output)} {
 			if len(f.text) > len(output) {
 				t.Errorf("%d bytes grew to %d", len(output), len(f.text))
 			}
 		}
-	})
-}
-
-func FuzzLog(f *testing.F) {
-	h := newHost(f, f.TempDir(), nil)
-	h.read("a.go", 0, goSource("A", 9))
-	h.read("a.go", 0, goSource("A", 9))
-	h.must(evictTool, "targets", "1")
-	h.request()
-	f.Add(readLog(h.Store, "main"))
-	f.Fuzz(func(_ *testing.T, log []byte) {
-		c := loadConversation(h.Store, "none")
-		c.replay(log)
-		c.items(c.behind())
-		c.unseen("", "a.go")
 	})
 }
 

@@ -97,7 +97,7 @@ func (e *Engine) owner(c *conversation, key string) *entry {
 		if c.parent == "" {
 			break
 		}
-		c = loadConversation(e.Store, c.parent) // not the one in memory, which may be in use
+		c = e.loadConversation(c.parent) // not the one in memory, which may be in use
 	}
 	return nil
 }
@@ -142,7 +142,7 @@ func (e *entry) storedLines(request search.Request) string {
 func (c *conversation) noteRetrieved(key string, request search.Request, skipped int, text string) {
 	if first, _, err := request.Span(); c != nil && key != "" && request.Exact() && err == nil && text != "" {
 		first += skipped
-		c.record(event{Key: key, Retrieved: fold.Span{First: first, Last: first + strings.Count(strings.TrimSuffix(text, "\n"), "\n")}})
+		c.learn(fact{Key: key, Retrieved: fold.Span{First: first, Last: first + strings.Count(strings.TrimSuffix(text, "\n"), "\n")}})
 	}
 }
 

@@ -35,7 +35,7 @@ type ResultStatus struct {
 func (e *Engine) Status(scope Scope, on *bool) Status {
 	c := cmp.Or(e.conversation(scope), &conversation{})
 	if on != nil && scope.Session != "" {
-		c.record(event{Off: new(!*on)})
+		c.learn(fact{Off: new(!*on)})
 	}
 	last := c.lastRequest()
 	s := Status{On: !c.off, Tokens: last.Tokens, Window: last.Window, Steps: append([]request{}, c.requests...), Results: []ResultStatus{}}

@@ -15,16 +15,19 @@ import (
 // A Step announces a model request. docs/protocol.md describes the fields.
 type Step struct {
 	Scope
-	Tokens     int       `json:"tokens"`
-	Window     int       `json:"window"`
-	Provider   string    `json:"provider"`
-	Model      string    `json:"model"`
-	IdleMs     float64   `json:"idleMs"`
-	CacheRead  *float64  `json:"cacheRead"`
-	CacheWrite *float64  `json:"cacheWrite"`
-	Visible    []Visible `json:"visible"`
-	Repair     bool      `json:"repair"`
-	Replay     bool      `json:"replay"`
+	Tokens     int      `json:"tokens"`
+	Window     int      `json:"window"`
+	Provider   string   `json:"provider"`
+	Model      string   `json:"model"`
+	IdleMs     float64  `json:"idleMs"`
+	CacheRead  *float64 `json:"cacheRead"`
+	CacheWrite *float64 `json:"cacheWrite"`
+	// CacheSeconds is how long the provider's cache lasts, and API the protocol that the host speaks to it.
+	CacheSeconds float64   `json:"cacheSeconds"`
+	API          string    `json:"api"`
+	Visible      []Visible `json:"visible"`
+	Repair       bool      `json:"repair"`
+	Replay       bool      `json:"replay"`
 }
 
 // Visible names a result that is in the context, and its text's sum.
@@ -216,7 +219,7 @@ func (e *Engine) stored(p *profile, en *entry) (string, error) {
 func (e *Engine) evicted(p *profile, en *entry, text string) Shown {
 	stub := en.Stub
 	if stub == "" {
-		s := e.shaper(p, en.Origin)
+		s := e.shaper(p, en.origin())
 		s.label, s.hint.Prints = en.Label, en.Prints
 		page := sheet.New(text)
 		s.reduce(page)
@@ -228,7 +231,7 @@ func (e *Engine) evicted(p *profile, en *entry, text string) Shown {
 
 // reshaped returns an entry shortened afresh, against what is now visible before it.
 func (e *Engine) reshaped(p *profile, en *entry, text string, earlier []*entry) Shown {
-	s := e.shaper(p, en.Origin)
+	s := e.shaper(p, en.origin())
 	s.label, s.session, s.earlier, s.written = en.Label, true, earlier, en.Written
 	f := s.shape(text)
 	shown := shownAs(f, en.wrap(f.text), tokens.Estimate(f.text))

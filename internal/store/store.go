@@ -124,25 +124,3 @@ func (s Store) MaskKey() []byte {
 	}
 	return key
 }
-
-// Append adds a record, which holds no newline, to the log at name. It is one write with
-// a newline in front, so that a record torn by a crash cannot spoil the next.
-func (s Store) Append(name string, record []byte) error {
-	if err := s.prepare(); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(s.path(name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append([]byte{'\n'}, record...))
-	return errors.Join(err, file.Close())
-}
-
-// Logs returns the store's folder for reading logs from.
-func (s Store) Logs() (fs.FS, error) {
-	if err := s.checkFormat(); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return os.DirFS(s.Dir), nil
-}

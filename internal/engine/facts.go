@@ -1,0 +1,36 @@
+package engine
+
+import "thresh/internal/fold"
+
+// A fact is an event that matters however long ago it was. A hook reads only the end of a long log,
+// but all of its facts, so facts must be small and rare. Only one group of fields is set.
+type fact struct {
+	Parent string `json:"parent,omitempty"` // The conversation was started or forked from this one.
+	Off    *bool  `json:"off,omitempty"`    // The user switched shortening off, or on again.
+
+	// These lines of the text stored under this key were given back.
+	Key       string    `json:"key,omitempty"`
+	Retrieved fold.Span `json:"retrieved,omitzero"`
+}
+
+// facts is what a conversation's facts add up to.
+type facts struct {
+	parent    string
+	off       bool
+	retrieved map[string][]fold.Span // by key
+}
+
+func newFacts() facts {
+	return facts{retrieved: map[string][]fold.Span{}}
+}
+
+func (known *facts) add(f fact) {
+	switch {
+	case f.Parent != "":
+		known.parent = f.Parent
+	case f.Off != nil:
+		known.off = *f.Off
+	case f.Key != "":
+		known.retrieved[f.Key] = append(known.retrieved[f.Key], f.Retrieved)
+	}
+}
