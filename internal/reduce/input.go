@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"thresh/internal/code"
 	"thresh/internal/shell"
 )
 
@@ -18,7 +19,8 @@ type Input struct {
 	Disabled      []string  // names of reducers that are turned off
 	Filters       []*Filter // the user's and the project's, tried before the built-in ones
 
-	*index // set by Apply
+	*index             // set by Apply
+	code   []code.Span // set by findSource
 }
 
 // Runs reports whether the command line names any of the programs, also behind a launcher.

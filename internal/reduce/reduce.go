@@ -21,6 +21,7 @@ type reducer struct {
 // Apply annotates s and returns the names of the reducers that recognised a part of it.
 func Apply(in Input, s *sheet.Sheet) []string {
 	in.index = newIndex(s)
+	findSource(&in, s)
 	var names []string
 	for _, r := range table(in) {
 		if !slices.Contains(in.Disabled, r.name) && r.apply(in, s) {
@@ -31,7 +32,8 @@ func Apply(in Input, s *sheet.Sheet) []string {
 }
 
 func table(in Input) []reducer {
-	return slices.Concat(leadingReducers(), testReducers(), toolReducers(), []reducer{{"trace", reduceTraces}, {"json", reduceJSON}},
+	return slices.Concat(leadingReducers(), testReducers(), toolReducers(),
+		[]reducer{{"trace", reduceTraces}, {"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}},
 		filterReducers(in), []reducer{{"general", reduceAny}, {"timestamps", func(_ Input, s *sheet.Sheet) bool { return s.CutTimes() }}})
 }
 
@@ -67,7 +69,7 @@ func toolReducers() []reducer {
 		rows = append(rows, reducer{logs[i].name, logs[i].reduce})
 	}
 	// make comes after the tools that it runs, since it asks which of their lines are left.
-	return append(rows, reducer{"make", reduceMake}, reducer{"table", reduceTables})
+	return append(rows, reducer{"make", reduceMake})
 }
 
 // testReducers lists a runner that quotes another's output before that other.

@@ -45,7 +45,7 @@ func Understand(pipelines []Pipeline) Intent {
 	for _, p := range pipelines {
 		for _, c := range p {
 			all.Off = all.Off || slices.Contains(c.Env, "THRESH=off")
-			if c.Name() == "thresh" && len(c.Args) > 2 && slices.Contains([]string{"recall", "search", "show"}, c.Args[1]) {
+			if c.recalls() {
 				all.Recall = c.Args[1:]
 			}
 		}
@@ -69,6 +69,12 @@ func Understand(pipelines []Pipeline) Intent {
 	return all
 }
 
+// recalls reports whether c asks thresh for a stored text.
+func (c Command) recalls() bool {
+	return c.Name() == "thresh" && len(c.Args) > 2 && slices.Contains([]string{"recall", "search", "show"}, c.Args[1])
+}
+
+// within returns the path of a file that was named from dir. A name such as HEAD:a.go does not depend on the folder.
 func within(dir, file string) string {
 	if dir == "" || file == "" || path.IsAbs(file) || strings.Contains(file, ":") {
 		return file
@@ -76,6 +82,7 @@ func within(dir, file string) string {
 	return path.Join(dir, file)
 }
 
+// intent is that of the first command, as changed by the commands that its output passes through.
 func (p Pipeline) intent() Intent {
 	if last := p[len(p)-1]; last.Stdout != "" && !strings.HasPrefix(last.Stdout, "/dev/std") {
 		return Intent{}
@@ -86,9 +93,11 @@ func (p Pipeline) intent() Intent {
 		switch {
 		case c.Name() == "xargs":
 			in = c.delegated()
+		case c.Name() == "base64" && c.has("-d", "-D", "--decode"): // this is how APIs hand over a file
+			in = Intent{Prints: File}
 		case c.numbers():
 			in.Numbered = true
-			if in.First != 1 || c.Name() == "nl" && !slices.Contains(c.Args, "-ba") {
+			if in.First != 1 || (c.Name() == "nl" && !c.has("-ba")) {
 				in.File = "" // these numbers are not the file's
 			}
 		case in.Prints != File:

@@ -42,6 +42,53 @@ func TestUnderstand(t *testing.T) {
 	}
 }
 
+func TestWhatACommandPrints(t *testing.T) {
+	for want, lines := range map[Content][]string{
+		File: {
+			"gc Codes.cs",
+			`powershell.exe -NoProfile -Command "Get-Content Codes.cs"`,
+			`pwsh -c "gc -Raw Codes.cs"`,
+			"cmd /c type Codes.cs",
+			"git cat-file -p b7a03f2",
+			"ssh build 'git -C app show main:a.go'",
+			"svn cat -r 12 a.c",
+			"curl -sS https://raw.example/a/main/values.yaml?token=1",
+			"wget -qO- https://raw.example/a/Makefile",
+			"gh api repos/a/b/contents/c.go --jq .content | base64 -d",
+			"gh api -H 'Accept: application/vnd.github.raw+json' repos/a/b/contents/c",
+			"unzip -p sources.jar com/acme/Options.java",
+			"tar -xzOf a.tgz package/index.js",
+			"aws s3 cp s3://bucket/main.tf -",
+			"cat /home/dev/log-parser/CMakeLists.txt",
+			"cat internal/log/Makefile",
+			"cat log_levels.txt",
+		},
+		Matches: {"git grep -n commit", "git -C commit grep -e diff", `pwsh -c "sls TODO *.cs"`},
+		Diff:    {"git diff commit", "git stash show -p", "git log -L 1,9:a.go", "gh pr diff 3"},
+		Output: {
+			"git commit -m diff",
+			"git branch show",
+			"gh issue list --search grep",
+			"docker exec app git gc",
+			"curl -s https://example.sh",
+			"curl -s https://example.com/orders.json",
+			"curl -s https://github.com/a/b/blob/main/c.go",
+			"curl -O https://example.com/install.sh",
+			"wget https://example.com/install.sh",
+			"unzip -l sources.jar a.java",
+			"cat /var/log/nginx/access",
+			"cat build-log.txt",
+			`type 'C:\app\logs\today.txt'`,
+		},
+	} {
+		for _, line := range lines {
+			if got := Understand(Pipelines(line)).Prints; got != want {
+				t.Errorf("%s: prints %b, want %b", line, got, want)
+			}
+		}
+	}
+}
+
 func FuzzUnderstand(f *testing.F) {
 	for _, line := range []string{"A= sed -n 1,2p <f | nl", "env -i sh -c 'x|y' >f", "a=(1) b[2]=3 time", "{ git show a:b; } |& xargs", "! | cat"} {
 		f.Add(line)

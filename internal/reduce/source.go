@@ -1,0 +1,29 @@
+package reduce
+
+import (
+	"thresh/internal/code"
+	"thresh/internal/sheet"
+)
+
+// findSource looks for code in a result, whatever command printed it. A result that is mostly code is treated like
+// the output of a command that prints a file.
+func findSource(in *Input, s *sheet.Sheet) {
+	spans, mostly := code.Find(s)
+	if mostly {
+		in.MayHoldSource, spans = true, []code.Span{{From: 0, To: s.Len()}}
+	}
+	in.code = spans
+}
+
+// keepSource marks the code that no tool's reducer has claimed, as a test runner claims the code in a failure.
+// The reducers after it go by looks alone, and so leave that code exact.
+func keepSource(in Input, s *sheet.Sheet) bool {
+	for _, span := range in.code {
+		for i := span.From; i < span.To; i++ {
+			if s.Free(i) {
+				s.Mark(i, i+1, sheet.Source)
+			}
+		}
+	}
+	return false // it shortens nothing, so it is not named among the reducers that did
+}

@@ -1,0 +1,90 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// reads reports whether c is a program that prints the files that it is given.
+func (c Command) reads() bool {
+	switch c.Name() {
+	case "cat", "head", "tail", "sed", "nl", "awk", "bat", "less", "more", "tac", "cut", "jq", "yq", "sort", "uniq",
+		"column", "xxd", "od", "hexdump", "gsed", "gawk", "batcat", "zcat", "bzcat", "xzcat", "zstdcat", "iconv",
+		"type", "Get-Content", "get-content", "gc":
+		return true
+	}
+	return false
+}
+
+// reading is the intent of a program that prints files. A log counts as output, unless sed picks lines from it.
+func (c Command) reading() Intent {
+	files := c.files()
+	if len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !IsLog(file) }) {
+		if _, ranged := c.lineRange(); !ranged || c.Name() != "sed" {
+			return Intent{Prints: Output}
+		}
+	}
+	in := Intent{Prints: File, Numbered: c.numbers()}
+	in.First, in.Ranged = c.lineRange()
+	plainCat := c.Name() == "cat" && (len(c.Args) <= 2 || in.Numbered)
+	if plainCat || (in.Numbered && c.has("-ba")) {
+		in.First = 1
+	}
+	// Plain nl skips blank lines, so its numbers are not the file's.
+	if len(files) == 1 && !strings.ContainsAny(files[0], "*?{$") && (!in.Numbered || in.First == 1) {
+		in.File = files[0]
+	} else {
+		in.First = 0
+	}
+	return in
+}
+
+// files returns the operands that name files.
+func (c Command) files() []string {
+	var files []string
+	for _, arg := range c.Args[1:] {
+		if !strings.HasPrefix(arg, "-") && strings.Trim(arg, "+0123456789") != "" {
+			files = append(files, arg)
+		}
+	}
+	scripted := slices.Contains([]string{"sed", "gsed", "awk", "gawk", "jq", "yq"}, c.Name())
+	if scripted && len(files) > 0 {
+		files = files[1:]
+	}
+	if c.Stdin != "" {
+		files = append(files, c.Stdin)
+	}
+	return files
+}
+
+// numbers reports whether c puts a number before each line.
+func (c Command) numbers() bool {
+	return c.Name() == "nl" || (c.Name() == "cat" && c.has("-n"))
+}
+
+// lineRange reports whether c selects a part of its input, and the number of
+// the first line if that part is one known run of lines.
+func (c Command) lineRange() (first int, ranged bool) {
+	switch c.Name() {
+	case "head":
+		return 1, true
+	case "tail":
+		for _, arg := range c.Args[1:] {
+			if from, ok := strings.CutPrefix(strings.TrimPrefix(arg, "-n"), "+"); ok && !c.has("-c") {
+				first, _ = strconv.Atoi(from)
+			}
+		}
+		return first, true
+	case "sed", "gsed":
+		if len(c.Args) < 3 || c.Args[1] != "-n" {
+			return 0, false
+		}
+		span, prints := strings.CutSuffix(c.Args[2], "p")
+		if from, to, _ := strings.Cut(span, ","); prints && strings.Trim(to, "0123456789+$") == "" {
+			first, _ = strconv.Atoi(from)
+		}
+		return first, true
+	}
+	return 0, false
+}
