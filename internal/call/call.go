@@ -48,6 +48,10 @@ type Scope struct {
 	Parent  string `json:"parent"`
 	Fork    bool   `json:"fork"`
 	Cwd     string `json:"cwd"`
+	// ForkedAt is the id of the last call that a fork inherited. Without it, a fork inherited everything,
+	// unless ForkedEmpty says that it was made before the first call.
+	ForkedAt    string `json:"forkedAt"`
+	ForkedEmpty bool   `json:"forkedEmpty"`
 	// Toolless says that this conversation's model lacks thresh's tools, though the host has them.
 	Toolless bool `json:"toolless"`
 }

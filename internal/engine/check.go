@@ -18,8 +18,8 @@ const refusal = "thresh refused this "
 // Check returns why a write, edit or command must not run, or "" if it may.
 // It refuses what would put thresh's own marks into a file, or overwrite lines that the model never saw.
 func (e *Engine) Check(call Call) string {
-	call.complete()
-	text := call.writes()
+	call.Complete()
+	text := writes(&call)
 	if text == "" {
 		return ""
 	}
@@ -46,10 +46,10 @@ func (e *Engine) Check(call Call) string {
 }
 
 // writes returns the text that a call may put into a file.
-func (c *Call) writes() string {
+func writes(c *Call) string {
 	switch c.Tool {
 	case Edit, Write:
-		return c.arguments()
+		return c.ArgumentText()
 	case Bash:
 		pipelines := shell.Pipelines(c.Command)
 		if len(pipelines) == 0 || slices.ContainsFunc(slices.Concat(pipelines...), shell.Command.MayWrite) || strings.Contains(c.Command, ">") {

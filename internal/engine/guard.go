@@ -29,7 +29,7 @@ func (g *guard) offer(candidate string, least func(size int) int) bool {
 
 // offerCut offers page with its lossy edits, once their text is stored. If that form is taken, it returns its ticket.
 func (s *shaper) offerCut(best *guard, page *sheet.Sheet, f *form) sheet.Ticket {
-	if !page.Lossy() || !s.mayCut(page) || !s.ensureKept(f, f.text) {
+	if !page.Lossy() || !s.causeIsKnown(page) || !s.ensureKept(f, f.text) {
 		return sheet.Ticket{}
 	}
 	ticket := s.engine.ticket(s.profile, f.key)
@@ -48,5 +48,7 @@ func (s *shaper) ensureKept(f *form, text string) bool {
 	return f.key != ""
 }
 
-// mayCut is false for a failure whose cause nothing has recognised: any line may be it.
-func (s *shaper) mayCut(page *sheet.Sheet) bool { return !s.origin.failed() || page.Has(sheet.Failure) }
+// causeIsKnown is false for a failure whose cause nothing has recognised: any line may be it.
+func (s *shaper) causeIsKnown(page *sheet.Sheet) bool {
+	return !s.origin.Failed() || page.Has(sheet.Failure)
+}

@@ -23,7 +23,7 @@ func (s *shaper) evict(f form, text string, page *sheet.Sheet, stages []string) 
 	}
 	// Under a low threshold the preview shrinks with the result, though never at a failure's expense.
 	budget := s.previewBytes()
-	if !page.Has(sheet.Failure) && !s.origin.failed() {
+	if !page.Has(sheet.Failure) && !s.origin.Failed() {
 		budget = min(budget, max(len(f.text)/2, minPreviewBytes))
 	}
 	evicted := s.preview(s.digest(text, page, f.key), f.key, evict.Stub{Bytes: int64(len(text)), Lines: page.Len()}, f.File, budget)

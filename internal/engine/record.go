@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
+	"thresh/internal/call"
 	"thresh/internal/fold"
 	"thresh/internal/shell"
 )
@@ -30,7 +31,7 @@ type event struct {
 // A callRecord is as much of a tool call as it takes to shorten its result again.
 type callRecord struct {
 	ID         string        `json:"id"`
-	Tool       string        `json:"tool"`
+	Tool       call.Kind     `json:"tool"`
 	Name       string        `json:"name,omitempty"`
 	Command    string        `json:"command,omitempty"`
 	Path       string        `json:"path,omitempty"`

@@ -42,58 +42,57 @@ type job struct {
 	call         Call
 	conversation *conversation // nil without a session
 	verbatim     bool          // it is only masked
+	original     string        // the host's own text, with its envelope and its secrets
 	baseline     string        // what the host would have shown
 }
 
 func (e *Engine) begin(call Call) *job {
-	call.complete()
+	original := call.Whole()
+	completeResult(&call)
 	p := e.scoped(call.Scope)
 	// Whatever the settings, no secret in a command line is kept.
 	call.Command, call.Path, call.Workdir = p.masker.Text(call.Command), p.masker.Text(call.Path), p.masker.Text(call.Workdir)
 	call.Head, call.Tail = p.mask(call.Head), p.mask(call.Tail)
-	j := &job{shaper: e.shaper(p, call.Origin), call: call, conversation: e.conversation(call.Scope)}
-	j.label, j.session, j.limit = call.label(), call.Session != "", call.Limit
-	j.pinned = call.isOurs() || call.Retrieved || j.hint.Recall != nil || call.isInstruction(j.hint)
-	j.verbatim = j.hint.Off || excluded(p.Settings.ExcludeCommands, j.pipelines) ||
+	j := &job{shaper: e.shaper(p, call.Origin), call: call, original: original, conversation: e.conversation(call.Scope)}
+	j.label, j.session, j.limit = labelOf(call.Origin), call.Session != "", call.Limit
+	j.pinned = isOurs(&call) || call.Retrieved || call.MaskOnly || j.hint.Recall != nil || isInstruction(&call, j.hint)
+	j.verbatim = call.MaskOnly || j.hint.Off || excluded(p.Settings.ExcludeCommands, j.pipelines) ||
 		j.pinned && call.Tool != Read || j.conversation != nil && j.conversation.off
 	if c := j.conversation; c != nil && c.byID[call.ID] != nil && !c.byID[call.ID].Gone && !call.Blind {
 		c.record(event{Toggled: []string{call.ID}}) // the host has sent the call again, and will show only this answer
 	}
 	if c := j.conversation; c != nil && !call.Blind && len(call.Command) <= maxKeptCommand {
-		j.earlier, j.written = c.entries, j.call.written(p.masker)
+		j.earlier, j.written = c.entries, written(&j.call, p.masker)
 	}
 	return j
 }
 
-// Result shortens a result that the host has in hand.
-func (e *Engine) Result(call Call) Report {
-	report := e.result(call)
-	report.Changed = report.Text != call.wrap(call.Output)
-	return report
-}
-
-func (e *Engine) result(call Call) Report {
-	j := e.begin(call)
-	j.noteBaseline(call.Output)
-	uncut := func() form { return j.unshortened(j.clean(call.Output)) }
+// shortest returns the shortest form of a result that the host has in hand.
+func (j *job) shortest() form {
+	call := j.call
 	if j.verbatim {
-		return j.finish(uncut())
-	} else if len(call.Full) == 0 && fits(call.Output) {
-		return j.finish(j.shorten(j.clean(call.Output), len(call.Output)))
+		return j.uncut()
 	}
 	whole, closeAll, err := openParts(call)
 	if err != nil {
-		call.Full = nil // the spill file has gone, so the host's text is all there is
-		return e.result(call)
+		call.Full = nil // The spill file has gone, so the host's text is all there is.
+		whole, closeAll = strings.NewReader(call.Output), func() {}
 	}
 	defer closeAll()
+	if len(call.Full) == 0 && fits(call.Output) {
+		return j.shorten(j.clean(call.Output), len(call.Output))
+	}
 	f, err := j.read(whole, func() *int { return call.Exit }, nil)
 	// Without the store, what the host would have shown is better than all of a huge text.
-	if err != nil || f.key == "" && len(f.text) > max(len(call.Output), j.threshold()) {
-		f = uncut()
+	hugeAndUnstored := f.key == "" && len(f.text) > max(len(call.Output), j.threshold())
+	if err != nil || hugeAndUnstored {
+		return j.uncut()
 	}
-	return j.finish(f)
+	return f
 }
+
+// uncut returns the host's own text, only screened and masked.
+func (j *job) uncut() form { return j.unshortened(j.clean(j.call.Output)) }
 
 func fits(text string) bool {
 	return len(text) <= maxHeldBytes && (len(text) <= maxHeldLines || strings.Count(text, "\n") <= maxHeldLines)
@@ -132,20 +131,25 @@ func (e *Engine) Stream(call Call, output io.Reader, exit func() *int, w io.Writ
 	if err != nil {
 		return Report{}, err
 	}
-	report := j.finish(f)
+	report := j.finish(f, j.call.Wrap(f.text))
 	_, err = io.WriteString(w, report.Text)
 	return report, err
 }
 
-func (j *job) hostLimit() int {
-	return cmp.Or(j.call.Limit, j.profile.Settings.HostLimitBytes)
+// noteBaseline takes what the host would have shown of output.
+func (j *job) noteBaseline(output string) {
+	j.baseline = j.withinLimit(output)
+	if j.call.Notice > 0 {
+		j.baseline = output[:min(len(output), j.call.Notice)]
+	}
 }
 
-// noteBaseline takes as much of output as the host would show. An adapter that names no limit gives just that.
-func (j *job) noteBaseline(output string) {
-	if j.baseline = output; j.call.Limit > 0 || j.call.Output == "" {
-		j.baseline = output[:min(len(output), j.hostLimit())]
+// withinLimit returns as much of text as the host shows. An adapter that names no limit has already applied it.
+func (j *job) withinLimit(text string) string {
+	if j.call.Limit == 0 && j.call.Output != "" {
+		return text
 	}
+	return text[:min(len(text), cmp.Or(j.call.Limit, j.profile.Settings.HostLimitBytes))]
 }
 
 // shorten shapes a text, unless the call repeats one that was just cut: then the cut went too far.
@@ -163,7 +167,7 @@ func (j *job) shorten(text string, rawSize int) form {
 }
 
 func (j *job) fingerprint(key string, rawSize int) string {
-	return strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(j.call.Tool, j.label, j.call.Offset, key, rawSize)), 36)
+	return strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(string(j.call.Tool), j.label, j.call.Offset, key, rawSize)), 36)
 }
 
 func (j *job) repeats(fingerprint string) bool {
@@ -177,14 +181,10 @@ func (j *job) repeats(fingerprint string) bool {
 	return ok && j.call.Command != "" && last.Cut == fingerprint && now.Sub(last.Time) < straightAfter
 }
 
-// finish records a result's form, and returns it wrapped as it came.
-func (j *job) finish(f form) Report {
-	r := Report{Text: j.call.wrap(f.text), Key: f.key, Stages: f.stages, Cuts: f.cuts}
-	r.Before = tokens.Estimate(j.baseline)
-	if r.After = r.Before; !f.passed && f.text != j.baseline {
-		j.noteBaseline(f.text)
-		r.After = tokens.Estimate(j.baseline)
-	}
+// finish records that the model got a result in the form f. shown is its text, with all that the host put around it.
+func (j *job) finish(f form, shown string) Report {
+	r := Report{Text: shown, Key: f.key, Stages: f.stages, Cuts: f.cuts}
+	r.Before, r.After = j.measure(f, shown)
 	if len(f.stages) > 0 && f.key != "" {
 		_ = j.profile.store.PutShown(f.key, f.text) // only `thresh show` misses it
 	}
@@ -192,7 +192,7 @@ func (j *job) finish(f form) Report {
 		j.remember(f, r)
 	}
 	record := ledger.Record{
-		Kind: ledger.Result, Session: j.call.Session, Before: r.Before, After: r.After, Tool: j.call.Tool,
+		Kind: ledger.Result, Session: j.call.Session, Before: r.Before, After: r.After, Tool: string(j.call.Tool),
 		Label: j.label, Reducer: strings.Join(f.stages, "+"), Key: f.key, Cut: f.fingerprint, Again: f.again,
 	}
 	if key, request := recalled(j.hint.Recall); j.hint.Recall != nil {
@@ -201,14 +201,25 @@ func (j *job) finish(f form) Report {
 			record.Kind, record.Before, record.Key = ledger.Retrieval, 0, key
 		}
 	}
-	if !j.call.isOurs() { // Call has booked it
+	if !isOurs(&j.call) { // Call has booked it
 		j.engine.book(j.profile, record)
 	}
 	return r
 }
 
-// wrap puts the host's own lines back around text.
-func (o Origin) wrap(text string) string { return o.Head + text + o.Tail }
+// measure estimates the tokens that the host would have shown of a result, and those that it did show.
+func (j *job) measure(f form, shown string) (before, after int) {
+	before = tokens.Estimate(j.baseline)
+	stillNotice := j.call.Notice > 0 && len(f.stages) == 0
+	if f.passed || f.text == j.baseline || shown == j.original || stillNotice {
+		return before, before
+	}
+	after = tokens.Estimate(j.withinLimit(f.text))
+	if proposed := j.call.Wrap(f.text); shown != proposed {
+		after += tokens.Estimate(shown) - tokens.Estimate(proposed)
+	}
+	return before, after
+}
 
 func (j *job) remember(f form, r Report) {
 	c := j.conversation
@@ -217,11 +228,11 @@ func (j *job) remember(f form, r Report) {
 		Turn: c.turn, At: c.grown, Before: r.Before, Pinned: j.pinned, Cut: f.fingerprint,
 		Lines: f.File, Unseen: f.unseen, Failures: f.failures, Written: j.written,
 	}
-	if j.call.isOurs() || j.hint.Recall != nil {
+	if isOurs(&j.call) || j.hint.Recall != nil {
 		e.Before = 0 // without thresh there would have been no such call
 	}
 	if e.File == "" || filepath.Ext(e.File) == ".md" && j.call.Tool != Read {
-		e.Names = j.call.fileNames(j.profile.masker)
+		e.Names = fileNames(&j.call, j.profile.masker)
 	}
 	if len(e.Command) > maxKeptCommand {
 		e.Command = ""

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"thresh/internal/call"
 	"thresh/internal/ledger"
 	"thresh/internal/mask/masktest"
 	"thresh/internal/sheet"
@@ -288,7 +289,7 @@ func TestASpillFileIsReadWholeAndMasked(t *testing.T) {
 	writeFile(t, spill, whole)
 	call := Call{
 		Origin: Origin{Tool: Bash, Command: "./build --token=" + secret, Exit: new(3), Tail: "[exit code: 3]"},
-		Output: whole[len(whole)-64_000:], Full: []Part{{File: spill}, {Text: "[stderr]\nbye\n"}}, Limit: 50_000,
+		Output: whole[len(whole)-64_000:], Full: []Part{{File: spill}, {Text: "[stderr]\nbye\n"}}, Caps: Caps{Limit: 50_000},
 	}
 	text := h.send(call).text
 	h.wants(text, "error: bad token [masked github-token", "bye\n[exit code: 3]")
@@ -373,7 +374,7 @@ func FuzzResult(f *testing.F) {
 	f.Add("go test -v", goTest("TestA"), uint8(0))
 	h := newHost(f, f.TempDir(), map[string]any{"maskThresholdBytes": 1000.0, "previewBytes": 400.0, "maskSecrets": false})
 	f.Fuzz(func(t *testing.T, command, output string, tool uint8) {
-		origin := Origin{Tool: []string{Bash, Bash, Read, Grep, Glob, Edit, Other}[tool%7], Command: command, Path: "a.go"}
+		origin := Origin{Tool: []call.Kind{Bash, Bash, Read, Grep, Glob, Edit, Other}[tool%7], Command: command, Path: "a.go"}
 		s := h.shaper(h.profile(""), origin)
 		s.session = true
 		first := s.attempt(output)

@@ -57,7 +57,7 @@ type shaper struct {
 
 func (e *Engine) shaper(p *profile, o Origin) shaper {
 	s := shaper{engine: e, profile: p, origin: o}
-	s.hint, s.pipelines = o.hint()
+	s.hint, s.pipelines = hintOf(o)
 	s.hint.EveryNumber = p.Settings.NumberEveryLine
 	return s
 }

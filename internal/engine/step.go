@@ -185,7 +185,7 @@ func (e *Engine) replace(p *profile, c *conversation, session string, batch map[
 		}
 		e.book(p, ledger.Record{
 			Kind: ledger.Replacement, Session: session, Before: en.Tokens, After: shown.Tokens,
-			Tool: en.Tool, Label: en.Label, Reducer: reason, Key: en.Key,
+			Tool: string(en.Tool), Label: en.Label, Reducer: reason, Key: en.Key,
 		})
 		c.record(event{ID: en.ID, Replaced: &shown})
 		_ = p.store.PutShown(en.Key, strings.TrimSuffix(strings.TrimPrefix(shown.Text, en.Head), en.Tail))

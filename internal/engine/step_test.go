@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"thresh/internal/call"
 	"thresh/internal/mask/masktest"
 	"thresh/internal/sheet"
 	"thresh/internal/tokens"
@@ -202,7 +203,7 @@ func TestWithoutToolsStubsNameTheCommand(t *testing.T) {
 	h.wants(text, "thresh recall "+sheet.KeyIn(text), "!"+retrieveTool)
 }
 
-func (h *host) check(tool, path string, arguments ...any) string {
+func (h *host) check(tool call.Kind, path string, arguments ...any) string {
 	return h.Check(Call{Scope: h.scope, Origin: Origin{Tool: tool, Path: path}, Input: input(arguments...)})
 }
 

@@ -68,7 +68,7 @@ func answerClaude(h *hook) any {
 }
 
 func claudeCall(p payload) engine.Call {
-	return newCall(p.scope(), p.text("tool_use_id"), p.text("tool_name"), p["tool_input"], map[string]string{
+	return newCall(p.scope(), p.text("tool_use_id"), p.text("tool_name"), p["tool_input"], map[string]Kind{
 		"Bash": engine.Bash, "Read": engine.Read, "Grep": engine.Grep, "Glob": engine.Glob,
 		"Edit": engine.Edit, "MultiEdit": engine.Edit, "NotebookEdit": engine.Edit, "Write": engine.Write,
 	})

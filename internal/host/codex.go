@@ -82,7 +82,7 @@ func codexCall(p payload) engine.Call {
 	if p.text("tool_name") == "apply_patch" {
 		input = input.Get("command")
 	}
-	return newCall(p.scope(), p.text("tool_use_id"), p.text("tool_name"), input, map[string]string{"Bash": engine.Bash, "apply_patch": engine.Edit})
+	return newCall(p.scope(), p.text("tool_use_id"), p.text("tool_name"), input, map[string]Kind{"Bash": engine.Bash, "apply_patch": engine.Edit})
 }
 
 func codexResult(h *hook, call engine.Call, response gjson.Result) any {

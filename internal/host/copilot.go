@@ -42,7 +42,7 @@ func answerCopilot(h *hook) any {
 		}
 		return fields{"additionalContext": h.prompt(scope)}
 	}
-	call := newCall(scope, "", p.text("toolName"), p["toolArgs"], map[string]string{
+	call := newCall(scope, "", p.text("toolName"), p["toolArgs"], map[string]Kind{
 		"bash": engine.Bash, "view": engine.Read, "grep": engine.Grep, "rg": engine.Grep, "glob": engine.Glob,
 		"edit": engine.Edit, "apply_patch": engine.Edit, "create": engine.Write,
 	})

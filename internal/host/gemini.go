@@ -57,7 +57,7 @@ func answerGemini(h *hook) any {
 	if !isGeminiEvent(p) {
 		return h.greet()
 	}
-	call := newCall(p.scope(), "", p.text("tool_name"), p["tool_input"], map[string]string{
+	call := newCall(p.scope(), "", p.text("tool_name"), p["tool_input"], map[string]Kind{
 		"run_shell_command": engine.Bash, geminiReader: engine.Read, "grep_search": engine.Grep, "search_file_content": engine.Grep,
 		"glob": engine.Glob, "replace": engine.Edit, "write_file": engine.Write,
 	})
@@ -87,7 +87,7 @@ func geminiResult(h *hook, call engine.Call, response map[string]gjson.Result, f
 	outside := strings.Contains(text, geminiOpening) && (call.Tool != engine.Bash || !strings.HasPrefix(call.Head, geminiOpening+">"))
 	mayRead := !response["error"].IsObject() && geminiMayRead(call.Cwd)
 	// Its own subagents that have other tools may lack read_file.
-	call.Retrieved = !mayRead || outside || slices.Contains([]string{engine.Edit, engine.Write, engine.Other}, call.Tool)
+	call.Retrieved = !mayRead || outside || slices.Contains([]Kind{engine.Edit, engine.Write, engine.Other}, call.Tool)
 	report := h.shorten(call)
 	if !report.Changed {
 		return nil

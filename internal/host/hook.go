@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"thresh/internal/call"
 	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/ledger"
@@ -24,6 +25,9 @@ const hookDeadline = 10 * time.Second
 
 // A payload is what a host sends, by its top-level keys.
 type payload map[string]gjson.Result
+
+// Kind says what a tool does.
+type Kind = call.Kind
 
 // fields is a JSON object on its way out.
 type fields map[string]any
@@ -123,7 +127,7 @@ func (p payload) scope() engine.Scope {
 }
 
 // newCall describes a call of the tool with that name. kinds has the host's names for the tools that the engine knows.
-func newCall(scope engine.Scope, id, name string, input gjson.Result, kinds map[string]string) engine.Call {
+func newCall(scope engine.Scope, id, name string, input gjson.Result, kinds map[string]Kind) engine.Call {
 	call := engine.Call{Scope: scope, Origin: engine.Origin{Name: name}, Input: json.RawMessage(input.Raw)}
 	if call.ID, call.Tool, call.Unnumbered = id, cmp.Or(kinds[name], engine.Other), true; id == "" {
 		call.ID = rand.Text()

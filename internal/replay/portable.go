@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"thresh/internal/call"
 	"thresh/internal/engine"
 )
 
@@ -27,7 +28,7 @@ func (t *transcript) portableRecord(r gjson.Result) {
 		t.say(r.Get("text").Str)
 	case "tool":
 		call := engine.Call{
-			Origin: engine.Origin{Tool: r.Get("tool").Str, Name: r.Get("name").Str, Command: r.Get("command").Str, Path: r.Get("path").Str},
+			Origin: engine.Origin{Tool: call.Kind(r.Get("tool").Str), Name: r.Get("name").Str, Command: r.Get("command").Str, Path: r.Get("path").Str},
 			Input:  []byte(r.Get("input").Raw), Output: r.Get("output").Str,
 		}
 		if exit := r.Get("exit"); exit.Type == gjson.Number {

@@ -29,7 +29,7 @@ func outline(log io.Reader) (string, error) {
 		case compaction:
 			events = append(events, "compacted")
 		case result:
-			name := e.call.Tool
+			name := string(e.call.Tool)
 			if e.call.Exit != nil && *e.call.Exit != 0 {
 				name += fmt.Sprintf("(%d %.4s)", *e.call.Exit, e.call.Output)
 			} else if strings.Contains(strings.SplitN(e.call.Output, "\n", 2)[0], "func step1()") {

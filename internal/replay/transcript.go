@@ -15,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
+	"thresh/internal/call"
 	"thresh/internal/engine"
 )
 
@@ -90,10 +91,10 @@ func (t *transcript) answered(id, output string, failed bool) engine.Call {
 
 func (t *transcript) result(call engine.Call) { t.emit(event{kind: result, call: call}) }
 
-func toolOf(name string) string {
-	switch name = strings.ToLower(name); name {
+func toolOf(name string) call.Kind {
+	switch kind := call.Kind(strings.ToLower(name)); kind {
 	case engine.Bash, engine.Read, engine.Grep, engine.Glob, engine.Edit, engine.Write:
-		return name
+		return kind
 	case "pwsh", "powershell", "exec_command", "write_stdin", "shell", "shell_command":
 		return engine.Bash
 	case "find":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"thresh/internal/call"
 	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/store"
@@ -52,7 +53,7 @@ func (r mcpRig) read(session, name string) (text, key string) {
 	return call.Output, engine.New(r.options).Result(call).Key
 }
 
-func (r mcpRig) call(session, tool, name string) engine.Call {
+func (r mcpRig) call(session string, tool call.Kind, name string) engine.Call {
 	return engine.Call{
 		Scope:  engine.Scope{Session: session, Cwd: r.cwd},
 		Origin: engine.Origin{ID: name, Tool: tool, Path: name + ".go", Unnumbered: true},
