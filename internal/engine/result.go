@@ -186,7 +186,7 @@ func (j *job) finish(f form, shown string) Report {
 	r := Report{Text: shown, Key: f.key, Stages: f.stages, Cuts: f.cuts}
 	r.Before, r.After = j.measure(f, shown)
 	if len(f.stages) > 0 && f.key != "" {
-		_ = j.profile.store.PutShown(f.key, f.text) // only `thresh show` misses it
+		_ = j.profile.store.PutShown(f.key, sum(r.Text), f.text) // only `thresh show` misses it
 	}
 	if j.conversation != nil {
 		j.remember(f, r)

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"thresh/internal/search"
 	"thresh/internal/sheet"
 )
 
-// A Status is one conversation's figures, for people. All are estimated tokens.
+// A Status is one conversation's figures, for people. Its token counts are estimates.
 type Status struct {
 	On      bool           `json:"on"`
 	Text    string         `json:"text"`
@@ -31,39 +30,48 @@ type ResultStatus struct {
 	Evicted bool   `json:"evicted"`
 }
 
-// Status returns a conversation's figures, having first switched shortening on or off unless on is nil.
+// Status returns a conversation's figures. Unless on is nil, it first switches shortening on or off.
 func (e *Engine) Status(scope Scope, on *bool) Status {
+	p := e.profile(scope.Cwd)
 	c := cmp.Or(e.conversation(scope), &conversation{})
 	if on != nil && scope.Session != "" {
 		c.learn(fact{Off: new(!*on)})
 	}
 	last := c.lastRequest()
-	s := Status{On: !c.off, Tokens: last.Tokens, Window: last.Window, Steps: append([]request{}, c.requests...), Results: []ResultStatus{}}
-	evicted := 0
+	s := Status{
+		On: !c.off, Tokens: last.Tokens, Window: last.Window,
+		Steps: append([]request{}, c.requests...), Results: []ResultStatus{},
+	}
 	for _, en := range c.entries {
-		s.Before, s.After = s.Before+en.Before, s.After+en.Tokens
+		s.Before += en.Before
+		s.After += en.Tokens
 		if en.Short {
-			s.Results = append(s.Results, ResultStatus{en.ID, en.Key, en.Label, en.Before, en.Tokens, en.Evicted || en.Stub != ""})
+			s.Results = append(s.Results, ResultStatus{
+				ID: en.ID, Key: en.Key, Label: p.mask(en.Label),
+				Before: en.Before, After: en.Tokens, Evicted: en.Evicted || en.Stub != "",
+			})
 		}
-		if en.Evicted || en.Stub != "" {
-			evicted++
-		}
 	}
-	if s.Net = s.Before - s.After; len(c.requests) > 0 {
-		s.Net -= e.overhead(e.profile(scope.Cwd))
+	s.Net = s.Before - s.After
+	if len(c.requests) > 0 {
+		s.Net -= e.overhead(p)
 	}
-	state := "on"
-	if c.off {
-		state = "off (secrets are still masked)"
-	}
-	s.Text = fmt.Sprintf("thresh is %s. Of %s, %d shortened and %d evicted. Net saving: about %d tokens (an estimate).",
-		state, sheet.Count(len(c.entries), "result"), len(s.Results)-evicted, evicted, s.Net)
+	s.Text = s.summary(len(c.entries))
 	return s
 }
 
-// Show returns, for a person, a page of a stored text and what the model saw in its place.
-func (e *Engine) Show(key string, request search.Request, page int) (found search.Page, shown string, err error) {
-	found, err = request.Page(max(1, page), 2*pageBytes, StoredText(e.Store, key, ""))
-	shown, _ = e.Store.Shown(key) // there is none for a result that passed as it was
-	return found, shown, err
+// summary puts the figures of a conversation with that many results into words.
+func (s Status) summary(results int) string {
+	state := "on"
+	if !s.On {
+		state = "off (secrets are still masked)"
+	}
+	evicted := 0
+	for _, r := range s.Results {
+		if r.Evicted {
+			evicted++
+		}
+	}
+	return fmt.Sprintf("thresh is %s. Of %s, %d shortened and %d evicted. Net saving: about %d tokens (an estimate).",
+		state, sheet.Count(results, "result"), len(s.Results)-evicted, evicted, s.Net)
 }

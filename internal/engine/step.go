@@ -188,7 +188,7 @@ func (e *Engine) replace(p *profile, c *conversation, session string, batch map[
 			Tool: string(en.Tool), Label: en.Label, Reducer: reason, Key: en.Key,
 		})
 		c.record(event{ID: en.ID, Replaced: &shown})
-		_ = p.store.PutShown(en.Key, strings.TrimSuffix(strings.TrimPrefix(shown.Text, en.Head), en.Tail))
+		_ = p.store.PutShown(en.Key, "", strings.TrimSuffix(strings.TrimPrefix(shown.Text, en.Head), en.Tail))
 		changed = append(changed, en)
 	}
 	return changed

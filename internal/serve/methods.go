@@ -6,7 +6,6 @@ import (
 
 	"thresh/internal/config"
 	"thresh/internal/engine"
-	"thresh/internal/search"
 	"thresh/internal/shell"
 )
 
@@ -21,7 +20,11 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 		}),
 		"configure": typed(func(p struct{ Settings object }) (any, error) {
 			c := e.Configure(p.Settings)
-			return object{"problems": append([]config.Problem{}, c.Problems...), "schema": c.Settings.Schema()}, nil
+			problems := append([]config.Problem{}, c.Problems...)
+			return object{"problems": problems, "schema": c.Settings.Schema(), "groups": config.Groups()}, nil
+		}),
+		"validate": typed(func(p struct{ Settings object }) (any, error) {
+			return object{"problems": append([]config.Problem{}, engine.Validate(p.Settings)...)}, nil
 		}),
 		"result": typed(func(call engine.Call) (any, error) {
 			if call.Session == "" || call.ID == "" {
@@ -61,12 +64,8 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 		"status": typed(func(p statusParams) (any, error) {
 			return e.Status(p.Scope, p.On), nil
 		}),
-		"show": typed(func(p showParams) (any, error) {
-			found, shown, err := e.Show(p.Key, search.Request{Lines: p.Lines, Grep: p.Grep}, p.Page)
-			if errors.Is(err, search.ErrNoMatch) {
-				err = nil
-			}
-			return object{"text": found.Text, "shown": shown, "more": found.More}, err
+		"show": typed(func(request engine.ShowRequest) (any, error) {
+			return e.Show(request)
 		}),
 	})
 }
@@ -79,9 +78,4 @@ type maskParams struct {
 type statusParams struct {
 	engine.Scope
 	On *bool
-}
-
-type showParams struct {
-	Key, Lines, Grep string
-	Page             int
 }

@@ -86,7 +86,7 @@ func (s Store) sweep(dir string, age time.Duration, spare map[string]bool, swept
 	defer lock.Close()
 	for _, file := range files {
 		path := s.path(dir, file.Name())
-		if _, old := older(path, age); !old || spare[file.Name()] {
+		if _, old := older(path, age); !old || spare[keyOfFile(file.Name())] {
 			continue
 		}
 		if err := lock.Lock(); err != nil {

@@ -130,7 +130,7 @@ func TestStateIsForItsOwner(t *testing.T) {
 	s := newStore(t)
 	key := put(t, s, "text")
 	s.MaskKey()
-	if err := errors.Join(s.PutShown(key, "t"), s.Append("ledger/x", []byte("{}"))); err != nil {
+	if err := errors.Join(s.PutShown(key, "0a", "t"), s.Append("ledger/x", []byte("{}"))); err != nil {
 		t.Fatal(err)
 	}
 	_ = filepath.Walk(s.Dir, func(path string, info fs.FileInfo, _ error) error {

@@ -182,20 +182,6 @@ func (m missing) Error() string {
 
 func (missing) Unwrap() error { return fs.ErrNotExist }
 
-// PutShown notes what the model last saw in place of the text under key. It is for people to look at.
-func (s Store) PutShown(key, text string) error {
-	return os.WriteFile(s.path(shownDir, key), []byte(text), 0o600)
-}
-
-// Shown returns what PutShown noted.
-func (s Store) Shown(key string) (string, error) {
-	if !IsKey(key) {
-		return "", missing(key)
-	}
-	data, err := os.ReadFile(s.path(shownDir, key))
-	return string(data), err
-}
-
 // Has reports whether any text, whole or damaged, is stored under key.
 func (s Store) Has(key string) bool {
 	if !IsKey(key) || s.Dir == "" {

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// evictInOneOfTwo reads the same file in the conversations "kept" and "evicted", and evicts it in the second.
+func evictInOneOfTwo(t *testing.T) (h *host, key string, kept, evicted *item) {
+	t.Helper()
+	h = newHost(t, t.TempDir(), nil)
+	h.scope.Session = "kept"
+	kept = h.read("cart.go", 0, goSource("cart", 60))
+	h.scope.Session, h.context = "evicted", nil
+	evicted = h.read("cart.go", 0, goSource("cart", 60))
+	h.must(evictTool, "targets", []string{"cart.go"})
+	h.request()
+	if !evicted.evicted() {
+		t.Fatalf("it was not evicted:\n%.300s", evicted.text)
+	}
+	return h, h.Status(h.scope, nil).Results[0].Key, kept, evicted
+}
+
+func (h *host) show(session, id, key string) ShowReply {
+	h.t.Helper()
+	reply, err := h.Show(ShowRequest{Scope: Scope{Session: session}, ID: id, Key: key})
+	if err != nil {
+		h.t.Fatalf("%v", err)
+	}
+	return reply
+}
+
+func TestWhatWasShownBelongsToACall(t *testing.T) {
+	h, key, kept, evicted := evictInOneOfTwo(t)
+	h.scope.Session = "reread"
+	first := h.read("cart.go", 0, goSource("cart", 60))
+	again := h.read("cart.go", 0, goSource("cart", 60))
+	h.restart()
+
+	for name, c := range map[string]struct{ session, id, want string }{
+		"a kept result":               {"kept", kept.call.ID, kept.text},
+		"an evicted result":           {"evicted", evicted.call.ID, evicted.text},
+		"a conversation's newest":     {"kept", "", kept.text},
+		"the first of two reads":      {"reread", first.call.ID, first.text},
+		"the second of two reads":     {"reread", again.call.ID, again.text},
+		"the key alone: the last one": {"", "", again.text},
+	} {
+		if got := h.show(c.session, c.id, key); got.Shown != c.want || got.Unknown {
+			t.Errorf("%s: got %.100q, want %.100q", name, got.Shown, c.want)
+		}
+	}
+	if got := h.show("stranger", "", key); !got.Unknown || got.Shown != "" {
+		t.Errorf("a conversation without the key got %.100q", got.Shown)
+	}
+	if !h.show("kept", "", key).Numbered {
+		t.Error("a read's lines have their own numbers")
+	}
+}
+
+func TestAnotherCallsFormIsNeverShown(t *testing.T) {
+	h, key, kept, _ := evictInOneOfTwo(t)
+	forms, _ := filepath.Glob(filepath.Join(h.Store.Dir, "shown", key+"-*"))
+	for _, form := range forms {
+		if err := os.Remove(form); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := h.show("kept", kept.call.ID, key); !got.Unknown || got.Shown != "" {
+		t.Errorf("got %.100q", got.Shown)
+	}
+	if err := h.Store.PutShown(key, "", kept.text); err != nil {
+		t.Fatal(err)
+	}
+	if got := h.show("kept", kept.call.ID, key); got.Shown != kept.text {
+		t.Errorf("the key's latest form is this call's, but got %.100q", got.Shown)
+	}
+}
+
+func TestWhatWasShownLastsAsLongAsItsConversation(t *testing.T) {
+	h, key, kept, _ := evictInOneOfTwo(t)
+	files, _ := filepath.Glob(filepath.Join(h.Store.Dir, "shown", "*"))
+	for _, file := range files {
+		if err := os.Chtimes(file, time.Time{}, time.Now().Add(-2*time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := h.Store.Collect(time.Hour); err != nil {
+		t.Fatal(err)
+	}
+	if got := h.show("kept", kept.call.ID, key); got.Shown != kept.text {
+		t.Errorf("got %.100q", got.Shown)
+	}
+}
+
+func TestValidateNamesOnlyTheBadValue(t *testing.T) {
+	problems := Validate(map[string]any{"keepDays": "many", "autoEvict": false})
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, "keepDays") {
+		t.Errorf("got %v", problems)
+	}
+}
