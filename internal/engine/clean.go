@@ -3,6 +3,7 @@ package engine
 import (
 	"crypto/rand"
 	"io"
+	"slices"
 	"strings"
 
 	"thresh/internal/mask"
@@ -12,23 +13,52 @@ import (
 
 // This file has the first two stages, screen and mask, which nothing after them can skip.
 
-// screen returns what a terminal would leave of a program's output. Source keeps every
-// byte, escape codes too, but for the colours that its command added.
+// screen returns a program's output as plain text. Source keeps every byte, escape codes too,
+// but for the colours that its command added. UTF-16 is always narrowed, or it would pass the masker unread.
 func (j *job) screen(text string) string {
-	switch {
-	case j.pinned:
-	case !strings.Contains(text, "\n") && j.namesLog(): // there a CR ends a line, and overwrites nothing
-	case j.hint.Prints&shell.Source == 0:
-		return screen.Clean(text)
-	case j.call.Tool != Bash || j.hint.Prints&^shell.Caption == shell.File:
-	case strings.HasPrefix(text, "\x1b[") && j.hint.Prints&shell.File == 0, strings.Contains(strings.ToLower(j.call.Command), "color"):
+	text = screen.Narrow(text)
+	if j.pinned {
+		return text
+	}
+	if j.hint.Prints&shell.Source != 0 {
+		if j.coloursSource(text) {
+			return screen.StripColor(text)
+		}
+		return text
+	}
+	// In a log file without a line feed, a carriage return ends a line and redraws nothing.
+	if j.hint.Off || (!strings.Contains(text, "\n") && j.namesLog()) {
 		return screen.StripColor(text)
 	}
-	return text
+	if !j.spellsControls() {
+		text = screen.StripCaretColor(text)
+	}
+	return screen.Clean(text)
+}
+
+// coloursSource reports whether the colours in a search or diff are the command's, and not a file's own.
+func (j *job) coloursSource(text string) bool {
+	if j.call.Tool != Bash || j.hint.Prints&^shell.Caption == shell.File {
+		return false
+	}
+	startsColoured := strings.HasPrefix(text, "\x1b[") && j.hint.Prints&shell.File == 0
+	return startsColoured || strings.Contains(strings.ToLower(j.call.Command), "color")
+}
+
+// spellsControls reports whether "^[" was asked for, as by cat -v, or may be a file's own text.
+func (j *job) spellsControls() bool {
+	if j.call.Tool != Bash {
+		return !strings.Contains(strings.ToLower(j.call.Name), "log")
+	}
+	return slices.ContainsFunc(slices.Concat(j.pipelines...), func(c shell.Command) bool {
+		return c.Name() == "cat" && slices.ContainsFunc(c.Args, func(arg string) bool {
+			return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "vAet")
+		})
+	})
 }
 
 func (j *job) clean(text string) string {
-	text = j.screen(text)
+	text = j.screen(screen.DecodeUTF16(text))
 	if j.hint.Prints&shell.Source != 0 && j.profile.Settings.MaskSecrets && mask.NamesKeyFile(j.label) {
 		return j.profile.masker.KeyRows(text)
 	}
@@ -56,7 +86,7 @@ func (p *profile) maskStream(text io.Reader) io.Reader {
 
 // Mask masks texts as consecutive lines of one text. It returns nil if nothing was masked.
 func (e *Engine) Mask(cwd string, texts []string) []string {
-	joined := strings.Join(texts, "\n")
+	joined := screen.Narrow(strings.Join(texts, "\n"))
 	rest := e.profile(cwd).mask(joined)
 	if rest == joined {
 		return nil
@@ -72,9 +102,10 @@ func (e *Engine) Mask(cwd string, texts []string) []string {
 	return masked
 }
 
-// MaskStream copies text to w, masked and otherwise as it is. It is all that is left to do when the engine has failed.
+// MaskStream copies text to w, masked and otherwise as it is, but for the NULs of UTF-16.
+// It is all that is left to do when the engine has failed.
 func (e *Engine) MaskStream(cwd string, text io.Reader, w io.Writer) error {
-	_, err := io.Copy(w, e.profile(cwd).maskStream(text))
+	_, err := io.Copy(w, e.profile(cwd).maskStream(screen.Reader(text, screen.Narrow)))
 	return err
 }
 

@@ -1,6 +1,12 @@
 package lineclass
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
+
+// hashPrime is the multiplier of the FNV hash.
+const hashPrime = 0x100000001B3
 
 // Classes of bytes. A word is a run of letters and digits.
 const (
@@ -36,7 +42,7 @@ var classes = sync.OnceValue(func() *[256]uint8 {
 // Shape returns a hash of line's template. Spacing does not count, and every run of
 // numbers, times, hashes and other words with a digit in them counts as the same.
 func Shape(line string) uint64 {
-	const prime, value = 0x100000001B3, 0x9E3779B97F4A7C15
+	const value = 0x9E3779B97F4A7C15 // Any number stands for a value, so long as no word hashes to it.
 	table := classes()
 	var shape uint64
 	afterValue := false
@@ -44,7 +50,7 @@ func Shape(line string) uint64 {
 		kinds := table[line[i]]
 		if kinds&(letter|digit) == 0 {
 			if kinds != filler {
-				shape, afterValue = (shape^uint64(line[i]))*prime, false
+				shape, afterValue = (shape^uint64(line[i]))*hashPrime, false
 			}
 			i++
 			continue
@@ -57,11 +63,38 @@ func Shape(line string) uint64 {
 		// A hash, or a group of a UUID, may happen to hold no digit.
 		isValue := kinds&digit != 0 || kinds&notHex == 0 && (i-start >= 7 || i-start == 4 && afterValue && line[start-1] == '-')
 		if !isValue {
-			shape = (shape ^ word) * prime
+			shape = (shape ^ word) * hashPrime
 		} else if !afterValue {
-			shape = (shape ^ value) * prime
+			shape = (shape ^ value) * hashPrime
 		}
 		afterValue = isValue
 	}
 	return shape
+}
+
+// StartsWithTime reports whether line opens with a date or a time of day, as a log's lines do.
+func StartsWithTime(line string) bool {
+	line = strings.TrimPrefix(line, "[")
+	end := 0
+	for end < len(line) && (class(line[end]) == digit || strings.IndexByte("-/:", line[end]) >= 0) {
+		end++
+	}
+	stamp := line[:end]
+	if stamp == "" || class(stamp[0]) != digit {
+		return false
+	}
+	return strings.Count(stamp, "-") == 2 || strings.Count(stamp, "/") == 2 || strings.Count(stamp, ":") == 2
+}
+
+// Topic is a coarser Shape, in which paths, quoted values and names from code do not count either.
+// One error that is reported of many files or tests has one topic.
+func Topic(line string) uint64 {
+	var topic uint64
+	for word := range strings.FieldsSeq(line) {
+		isName := strings.ContainsAny(word, "/\\_\"'`0123456789") || strings.Contains(strings.Trim(word, "."), ".")
+		if !isName {
+			topic = (topic ^ Shape(word)) * hashPrime
+		}
+	}
+	return topic
 }

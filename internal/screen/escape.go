@@ -5,11 +5,21 @@ import (
 	"strings"
 )
 
+// These are the final bytes of the control sequences that change a line's text or its colour.
+const (
+	setColor    = 'm'
+	eraseLine   = 'K'
+	cursorRight = 'C'
+	cursorLeft  = 'D'
+	toColumn    = 'G'
+	toPosition  = 'H'
+)
+
 // An escape is one escape code. Its size is 1 for an ESC byte that starts no whole code:
 // a terminal would swallow the text after it, which may be the error that matters.
 type escape struct {
 	size   int
-	action byte // the final byte of a control sequence, else 0
+	action byte // The final byte of a control sequence, or else 0.
 	params string
 }
 
@@ -22,35 +32,53 @@ func (e escape) count() int {
 	return int(n)
 }
 
+// isColor reports whether the code sets a colour, or erases to the line's end as grep does after each colour.
+func (e escape) isColor() bool {
+	return e.action == setColor || (e.action == eraseLine && e.count() == 0)
+}
+
 // readEscape reads the code at the start of s, which begins with ESC.
 func readEscape(s string) escape {
-	if len(s) < 2 {
+	const opener = 2 // ESC and the byte that tells the kind of code.
+	if len(s) < opener {
 		return escape{size: 1}
 	}
+	rest := s[opener:]
 	switch s[1] {
 	case '[':
-		i := 2
-		for i < len(s) && '0' <= s[i] && s[i] <= '?' {
-			i++
+		if code := readControlSequence(rest); code.size > 0 {
+			code.size += opener
+			return code
 		}
-		if i < len(s) && '@' <= s[i] && s[i] <= '~' {
-			return escape{size: i + 1, action: s[i], params: s[2:i]}
+	case ']': // A title or a link's target.
+		end := max(0, strings.IndexAny(rest, "\a\x1b\n"))
+		for _, terminator := range [...]string{"\a", "\x1b\\"} {
+			if strings.HasPrefix(rest[end:], terminator) {
+				return escape{size: opener + end + len(terminator)}
+			}
 		}
-		if i > 2 && strings.HasPrefix(s[i:], " q") { // the cursor's shape
-			return escape{size: i + 2}
+	case '(', ')': // A character set.
+		if rest != "" && (('A' <= rest[0] && rest[0] <= 'Z') || isDigit(rest[0])) {
+			return escape{size: opener + 1}
 		}
-	case ']': // a title or a link's target
-		if i := 2 + strings.IndexAny(s[2:], "\a\x1b\n"); s[i] == '\a' {
-			return escape{size: i + 1}
-		} else if strings.HasPrefix(s[i:], "\x1b\\") {
-			return escape{size: i + 2}
-		}
-	case '(', ')': // a character set
-		if len(s) > 2 && ('A' <= s[2] && s[2] <= 'Z' || '0' <= s[2] && s[2] <= '9') {
-			return escape{size: 3}
-		}
-	case '7', '8', '=', '>': // saving the cursor; keypad modes
-		return escape{size: 2}
+	case '7', '8', '=', '>': // Saving the cursor, and keypad modes.
+		return escape{size: opener}
 	}
 	return escape{size: 1}
+}
+
+// readControlSequence reads what follows "ESC [". Its size is 0 if s starts with no whole sequence.
+func readControlSequence(s string) escape {
+	const cursorShape = " q"
+	i := 0
+	for i < len(s) && '0' <= s[i] && s[i] <= '?' {
+		i++
+	}
+	switch {
+	case i < len(s) && '@' <= s[i] && s[i] <= '~':
+		return escape{size: i + 1, action: s[i], params: s[:i]}
+	case i > 0 && strings.HasPrefix(s[i:], cursorShape):
+		return escape{size: i + len(cursorShape)}
+	}
+	return escape{}
 }

@@ -3,33 +3,34 @@
 package screen
 
 import (
-	"bytes"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
 const (
 	esc      = '\x1b'
 	controls = "\x1b\r\b"
+	// caretEsc is how gh, among others, writes the ESC bytes of a log.
+	caretEsc = "^["
 )
 
-// Clean returns what a terminal would leave of text: no escape codes and no overwritten frames.
+// Clean returns text without its escape codes, and without the frames that a progress display redrew.
 // A carriage return that ends a line stays. Text that needs no change is returned as it is.
 func Clean(text string) string {
 	if !hasControl(text) {
 		return text
 	}
 	var t terminal
+	var out []byte
 	copied, offset := 0, 0
 	for line := range strings.Lines(text) {
 		body := strings.TrimSuffix(line, "\n")
 		if hasControl(strings.TrimSuffix(body, "\r")) {
-			if t.out == nil {
-				t.out = make([]byte, 0, len(text))
+			if out == nil {
+				out = make([]byte, 0, len(text))
 			}
-			t.out = append(t.out, text[copied:offset]...)
-			t.drawLine(body)
+			out = append(out, text[copied:offset]...)
+			out = t.appendLine(out, body)
 			copied = offset + len(body)
 		}
 		offset += len(line)
@@ -37,30 +38,35 @@ func Clean(text string) string {
 	if copied == 0 {
 		return text
 	}
-	return string(append(t.out, text[copied:]...))
+	return string(append(out, text[copied:]...))
 }
 
 // StripColor removes only colour and erase-to-end codes, as grep and diff print them.
 // Every other byte may belong to a file, and stays.
-func StripColor(text string) string {
-	if strings.IndexByte(text, esc) < 0 {
+func StripColor(text string) string { return stripColor(text, string(esc)) }
+
+// StripCaretColor is StripColor for codes whose ESC is spelled "^[".
+func StripCaretColor(text string) string { return stripColor(text, caretEsc) }
+
+func stripColor(text, escape string) string {
+	opener := escape + "["
+	if !strings.Contains(text, opener) {
 		return text
 	}
 	var out strings.Builder
 	out.Grow(len(text))
 	for {
-		i := strings.IndexByte(text, esc)
-		if i < 0 {
-			out.WriteString(text)
+		before, after, found := strings.Cut(text, opener)
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
-		code := readEscape(text[i:])
-		if code.action == 'm' || code.action == 'K' && code.count() == 0 {
-			out.WriteString(text[:i])
+		text = after
+		if code := readControlSequence(after); code.isColor() {
+			text = after[code.size:]
 		} else {
-			out.WriteString(text[:i+code.size])
+			out.WriteString(opener)
 		}
-		text = text[i+code.size:]
 	}
 }
 
@@ -69,18 +75,18 @@ func hasControl(text string) bool {
 	return strings.IndexByte(text, esc) >= 0 || strings.IndexByte(text, '\r') >= 0 || strings.IndexByte(text, '\b') >= 0
 }
 
-// A terminal draws lines at the end of out. Moving the cursor removes nothing until text is
-// written there. A new frame replaces the whole of the old one, whose tail would only garble it.
+// A terminal splits a line into frames. Moving the cursor changes nothing until text is written there.
 type terminal struct {
-	out      []byte
-	frame    int  // where the current frame starts in out
-	returned bool // by a carriage return
-	homed    bool // to the first column, by an escape code
-	back     int  // characters that the cursor has moved left
+	drawn    []byte  // The text of all the line's frames.
+	frames   []frame // Those that have ended.
+	start    int     // Where the current frame starts in drawn.
+	returned bool    // A carriage return has moved the cursor to the first column.
+	homed    bool    // An escape code has done so.
+	back     int     // How many characters the cursor has moved left.
 }
 
-func (t *terminal) drawLine(line string) {
-	*t = terminal{out: t.out, frame: len(t.out)}
+func (t *terminal) appendLine(out []byte, line string) []byte {
+	*t = terminal{drawn: t.drawn[:0], frames: t.frames[:0]}
 	for line != "" {
 		size := 1
 		switch line[0] {
@@ -103,46 +109,47 @@ func (t *terminal) drawLine(line string) {
 		}
 		line = line[size:]
 	}
+	t.frames = append(t.frames, frame{text: t.drawn[t.start:]})
+	out = appendFrames(out, t.frames)
 	if t.returned {
-		t.out = append(t.out, '\r')
+		out = append(out, '\r')
 	}
+	return out
 }
 
 func (t *terminal) obey(code escape) {
+	width := len(t.drawn) - t.start
 	switch {
-	case code.action == 'K':
+	case code.action == eraseLine:
 		t.homed = t.homed || code.count() > 0
-		t.erase()
-	case code.action == 'G' && code.count() <= 1, code.action == 'D' && code.count() >= len(t.out)-t.frame:
+		t.settleCursor(true)
+	case code.action == toColumn && code.count() <= 1, code.action == cursorLeft && code.count() >= width:
 		t.homed = true
-	case code.action == 'D':
+	case code.action == cursorLeft:
 		t.back += max(code.count(), 1)
-	case code.action == 'C', code.action == 'G', code.action == 'H':
-		if len(t.out) > t.frame && !t.returned && !t.homed {
-			t.write(" ") // keeps two columns of figures from reading as one
+	case code.action == cursorRight, code.action == toColumn, code.action == toPosition:
+		if width > 0 && !t.returned && !t.homed {
+			t.write(" ") // This keeps two columns of figures from reading as one.
 		}
 	}
 }
 
 func (t *terminal) write(text string) {
-	t.erase()
-	t.out = append(t.out, text...)
+	t.settleCursor(false)
+	t.drawn = append(t.drawn, text...)
 }
 
-// erase removes what stands under and after the cursor.
-func (t *terminal) erase() {
-	switch {
-	case t.returned, t.homed && !bytes.ContainsFunc(t.out[t.frame:], unicode.IsLetter):
-		t.out = t.out[:t.frame]
-	case t.homed:
-		// Programs that steer the cursor also draw messages this way, so words get a line of their own.
-		t.out = append(t.out, '\n')
-		t.frame = len(t.out)
-	default:
-		for ; t.back > 0 && len(t.out) > t.frame; t.back-- {
-			_, size := utf8.DecodeLastRune(t.out[t.frame:])
-			t.out = t.out[:len(t.out)-size]
-		}
+// settleCursor carries out the cursor's moves. In the first column it starts a new frame,
+// and elsewhere it removes the characters that the cursor has backed over.
+func (t *terminal) settleCursor(erasing bool) {
+	if t.returned || t.homed {
+		ended := frame{text: t.drawn[t.start:], cleared: erasing, homed: !t.returned}
+		t.frames = append(t.frames, ended)
+		t.start = len(t.drawn)
+	}
+	for ; t.back > 0 && len(t.drawn) > t.start; t.back-- {
+		_, size := utf8.DecodeLastRune(t.drawn[t.start:])
+		t.drawn = t.drawn[:len(t.drawn)-size]
 	}
 	t.returned, t.homed, t.back = false, false, 0
 }

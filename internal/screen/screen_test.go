@@ -1,12 +1,14 @@
 package screen
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"regexp"
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf16"
 
 	"pgregory.net/rapid"
 )
@@ -19,7 +21,19 @@ var cleanCases = []struct{ name, text, want string }{
 	{"colour", "\x1b[1;31merror\x1b[0m: \x1b[38:5:1mx\x1b(B\x1b[m\n", "error: x\n"},
 	{"grep's colour", "a\x1b[01;31m\x1b[Kb\x1b[m\x1b[Kc\n", "abc\n"},
 	{"link", "\x1b]8;;file:///a\x1b\\a.go\x1b]8;;\a:1\n", "a.go:1\n"},
-	{"frames", "one\n10%\r100% of all\rdone\ntwo", "one\ndone\ntwo"},
+	{"frames", "one\n10%\r100%\rdone\ntwo", "one\ndone\ntwo"},
+	{"a bar", " 5%|▌  | 1/20 [?it/s]\r50%|█▌ | 10/20 [2.5s/it]\n", "50%|█▌ | 10/20 [2.5s/it]\n"},
+	{"changing units", "got: 1% 900 bytes\rgot: 9% 1.2 KiB\rgot: 99% 3 MiB\n", "got: 99% 3 MiB\n"},
+	{"a counter that returns first", "\rrow 1\rrow 2\rrow 3\n", "row 3\n"},
+	{"a frame under spaces", "Loading\r       \rready\n", "ready\n"},
+	{"a return in an error", "No rule to make target 'all\r'.  Stop.\n", "No rule to make target 'all\r'.  Stop.\n"},
+	{"a return in a warning", "skipping a.txt\r: not a folder\n", "skipping a.txt\r: not a folder\n"},
+	{"an error among frames", "1%\r2%\rdisk error\r3%\r4%\n", "disk error\r4%\n"},
+	{"an erased error", "error: no disk\r\x1b[Kretrying\n", "error: no disk\nretrying\n"},
+	{"rows that end in returns", "id,name\r1,al\r2,bob\r", "id,name\n1,al\n2,bob\r"},
+	{"like lines that end in returns", "job 1 done\rjob 2 done\rjob 3 done", "job 1 done\njob 2 done\njob 3 done"},
+	{"a log of percentages", "10:00:01 cpu 5%\r10:00:02 cpu 9%\r", "10:00:01 cpu 5%\r10:00:02 cpu 9%\r"},
+	{"a falling percentage", "cpu 90%\rcpu 5%\n", "cpu 90%\rcpu 5%\n"},
 	{"last frame", "10%\r20%\r", "20%\r"},
 	{"erased frame", "Building\r\x1b[Kerror\nBuilding\r\x1b[K\n", "error\n\n"},
 	{"spinner", "\x1b[?25l⠙\x1b[1G\x1b[0K⠹\x1b[1G\x1b[0Kadded 3\n", "added 3\n"},
@@ -39,6 +53,42 @@ func TestClean(t *testing.T) {
 	for _, c := range cleanCases {
 		if got := Clean(c.text); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestCaretColour(t *testing.T) {
+	const text = "^[[1;31mFAILED^[[0m^[[K grep '^[[:space:]]' ^[[a-m]\n"
+	if got, want := StripCaretColor(text), "FAILED grep '^[[:space:]]' ^[[a-m]\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func wide(text string, order binary.AppendByteOrder) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		out = order.AppendUint16(out, unit)
+	}
+	return string(out)
+}
+
+func TestUTF16(t *testing.T) {
+	const log = "Build FAILED\r\n\r\nok\r\n"
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if got := DecodeUTF16(wide("\uFEFF上传 é 😀\r\n"+log, order)); got != "上传 é 😀\r\n"+log {
+			t.Errorf("%v with a mark: got %q", order, got)
+		}
+		if got := Narrow(wide(log, order) + "plain\n"); got != log+"plain\n" {
+			t.Errorf("%v before plain text: got %q", order, got)
+		}
+		mixed := wide("\uFEFF"+log, order) + "a line in plain ASCII\n"
+		if got := DecodeUTF16(mixed); got != mixed {
+			t.Errorf("%v: plain text was decoded, as %q", order, got)
+		}
+	}
+	for _, list := range []string{"a\x00b\x00c\x00", "./one.go\x00./two.go\x00"} {
+		if got := Narrow(list); got != list {
+			t.Errorf("a list of names became %q", got)
 		}
 	}
 }
@@ -103,6 +153,10 @@ func FuzzScreen(f *testing.F) {
 		if got, want := StripColor(text), colour.ReplaceAllString(text, ""); got != want && !oddErase.MatchString(text) {
 			t.Errorf("StripColor gave %q, want %q", got, want)
 		}
+		if got := Narrow(text); strings.ReplaceAll(got, "\x00", "") != strings.ReplaceAll(text, "\x00", "") {
+			t.Errorf("Narrow lost more than NULs: %q", got)
+		}
+		DecodeUTF16(text)
 		streamed, err := io.ReadAll(Reader(iotest.OneByteReader(strings.NewReader(text)), Clean))
 		if len(text) < lineBytes && (err != nil || string(streamed) != cleaned) {
 			t.Errorf("Reader gave %q, %v; want %q", streamed, err, cleaned)
