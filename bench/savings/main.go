@@ -14,7 +14,7 @@ import (
 
 	"github.com/tiktoken-go/tokenizer"
 
-	"thresh/internal/evict"
+	"thresh/internal/provider"
 	"thresh/internal/replay"
 	"thresh/internal/report"
 )
@@ -41,14 +41,14 @@ func run(paths []string, w io.Writer) error {
 	var s replay.Summary
 	table := "| Cache prices (read, write) | Tool output saved | Prompt tokens saved | Peak context saved | Input cost saved | Edits missed | Runs over 5% dearer |\n" +
 		"|---|--:|--:|--:|--:|--:|--:|\n"
-	for _, provider := range []string{"DeepSeek", "Anthropic"} {
-		prices := evict.ProviderOf(provider, "")
+	for _, name := range []string{"DeepSeek", "Anthropic"} {
+		prices := provider.Model{Provider: name}.Terms()
 		if s, err = replay.Run(ctx, files, replay.Options{Count: count, Prices: &prices}); err != nil {
 			return err
 		} else if skipped = append(skipped, s.Skipped...); len(skipped) > 0 {
 			return fmt.Errorf("%s: %s", skipped[0].Path, skipped[0].Reason)
 		}
-		table += fmt.Sprintf("| %s (%g, %g) | %s | %s | %s | %s | %s | %d |\n", provider, prices.CacheRead, prices.CacheWrite,
+		table += fmt.Sprintf("| %s (%g, %g) | %s | %s | %s | %s | %s | %d |\n", name, prices.CacheRead, prices.CacheWrite,
 			report.Saved(s.Output), report.Saved(s.Prompts), report.Saved(s.Peak), report.Saved(s.Cost), report.Percent(s.EditsMissed, s.Edits), s.Dearer)
 	}
 	_, err = fmt.Fprintf(w, "%s\nA replay of %d conversations with %d requests and %d tool calls, in o200k_base tokens.\n", table, s.Conversations, s.Requests, s.Calls)

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"thresh/internal/evict"
+	"thresh/internal/provider"
 	"thresh/internal/replay"
 	"thresh/internal/report"
 	"thresh/internal/sheet"
@@ -37,7 +37,7 @@ func (a *app) discoverCommand() *cobra.Command {
 			if err := cmp.Or(err, oneOf("--format", format, "text", "json"), oneOf("--prices", prices, "logged", "deepseek", "anthropic")); err != nil {
 				return err
 			} else if prices != "logged" {
-				options.Prices = new(evict.ProviderOf(prices, ""))
+				options.Prices = new(provider.Model{Provider: prices}.Terms())
 			}
 			summary, err := a.discover(c.Context(), paths, options)
 			if err != nil {

@@ -37,7 +37,7 @@ type host struct {
 }
 
 func newHost(t tester, dir string, settings map[string]any) *host {
-	h := &host{t: t, scope: Scope{Session: "main", Cwd: dir}, settings: settings, step: Step{Window: 1_000_000}}
+	h := &host{t: t, scope: Scope{Session: "main", Cwd: dir}, settings: settings, step: Step{Window: 1_000_000, Model: "deepseek-v4-flash"}}
 	h.restart()
 	return h
 }

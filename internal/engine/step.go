@@ -1,13 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
 
+	"thresh/internal/config"
 	"thresh/internal/evict"
 	"thresh/internal/ledger"
+	"thresh/internal/provider"
 	"thresh/internal/sheet"
 	"thresh/internal/tokens"
 )
@@ -15,13 +16,13 @@ import (
 // A Step announces a model request. docs/protocol.md describes the fields.
 type Step struct {
 	Scope
-	Tokens     int      `json:"tokens"`
-	Window     int      `json:"window"`
-	Provider   string   `json:"provider"`
-	Model      string   `json:"model"`
-	IdleMs     float64  `json:"idleMs"`
-	CacheRead  *float64 `json:"cacheRead"`
-	CacheWrite *float64 `json:"cacheWrite"`
+	Tokens     int     `json:"tokens"`
+	Window     int     `json:"window"`
+	Provider   string  `json:"provider"`
+	Model      string  `json:"model"`
+	IdleMs     float64 `json:"idleMs"`
+	CacheRead  float64 `json:"cacheRead"`
+	CacheWrite float64 `json:"cacheWrite"`
 	// CacheSeconds is how long the provider's cache lasts, and API the protocol that the host speaks to it.
 	CacheSeconds float64   `json:"cacheSeconds"`
 	API          string    `json:"api"`
@@ -107,14 +108,16 @@ func (c *conversation) reconcile(step Step) {
 	}
 }
 
+// TermsOf returns the terms of a request's model. The user's settings come first, then the host's word, then the table.
+func TermsOf(step Step, settings config.Settings) provider.Terms {
+	terms := provider.Model{Provider: step.Provider, Name: step.Model, API: step.API}.Terms()
+	terms = terms.With(step.CacheRead, step.CacheWrite, time.Duration(step.CacheSeconds)*time.Second)
+	return terms.With(settings.CacheRead, settings.CacheWrite, time.Duration(settings.CacheSeconds)*time.Second)
+}
+
 func (p *profile) situation(step Step) evict.Situation {
-	s := evict.Situation{Provider: evict.ProviderOf(step.Provider, step.Model), Tokens: step.Tokens}
-	s.CacheRead = *cmp.Or(step.CacheRead, new(cmp.Or(p.Settings.CacheRead, s.CacheRead)))
-	s.CacheWrite = *cmp.Or(step.CacheWrite, new(cmp.Or(p.Settings.CacheWrite, s.CacheWrite)))
-	if s.CacheWrite >= 2 { // the price of Anthropic's longer cache
-		s.CacheLife = max(s.CacheLife, time.Hour)
-	}
-	s.Cold = step.IdleMs > float64(cmp.Or(time.Duration(p.Settings.CacheSeconds)*time.Second, s.CacheLife).Milliseconds())
+	s := evict.Situation{Terms: TermsOf(step, p.Settings), Tokens: step.Tokens}
+	s.Cold = step.IdleMs > float64(s.CacheLife.Milliseconds())
 	s.Limit = int(p.Settings.PressureShare * float64(step.Window))
 	if budget := p.Settings.BudgetTokens; budget > 0 && (s.Limit == 0 || budget < s.Limit) {
 		s.Limit = budget

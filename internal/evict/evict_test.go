@@ -123,18 +123,6 @@ func TestAStubFitsItsCap(t *testing.T) {
 	}
 }
 
-func TestWhichHistoriesAreFrozen(t *testing.T) {
-	for model, frozen := range map[string]bool{
-		"claude-3-5-sonnet-20241022": false, "claude-sonnet-4-20250514": false, "anthropic/claude-opus-4.8": false, "claude-opus-5-20260901": false,
-		"us.anthropic.claude-opus-4-1-20250805-v1:0": false, "deepseek-v4-flash": false, "gpt-6.2-sol": false,
-		"claude-fable-5-1": true, "anthropic/claude-opus-5.5": true, "claude-opus-6": true, "claude-next": true,
-	} {
-		if got := ProviderOf("", model).Frozen; got != frozen {
-			t.Errorf("%s: frozen is %v", model, got)
-		}
-	}
-}
-
 // FuzzPreview checks that a preview keeps to its budget, and that an output's lines and gaps add up to the text.
 func FuzzPreview(f *testing.F) {
 	f.Add(strings.Repeat("ok 1\n", 90)+"error: x\n\tat y\n"+strings.Repeat("ok 2\n", 90), uint8(0))

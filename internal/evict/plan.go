@@ -3,6 +3,8 @@ package evict
 import (
 	"cmp"
 	"slices"
+
+	"thresh/internal/provider"
 )
 
 // A Need says how likely a result is to be used again.
@@ -28,7 +30,7 @@ type Item struct {
 
 // A Situation is the coming request.
 type Situation struct {
-	Provider
+	provider.Terms
 	Tokens int
 	Limit  int  // the size at which there is pressure; 0 for none
 	Cold   bool // the cache has expired

@@ -11,8 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/engine"
-	"thresh/internal/evict"
 	"thresh/internal/ledger"
+	"thresh/internal/provider"
 	"thresh/internal/store"
 )
 
@@ -50,7 +50,7 @@ type entry struct {
 // A prompt is a context's size, and how much of its start the provider has cached.
 type prompt struct{ size, cached int }
 
-func (p *prompt) send(prices evict.Provider) (cost float64) {
+func (p *prompt) send(prices provider.Terms) (cost float64) {
 	cost = prices.CacheRead*float64(p.cached) + prices.CacheWrite*float64(p.size-p.cached)
 	p.cached = p.size
 	return cost
@@ -151,14 +151,11 @@ func (c *conversation) start(logged int) {
 	c.without.size, c.with.size, c.started = c.without.size+theirs, c.with.size+c.preamble, true
 }
 
-func (c *conversation) prices() evict.Provider {
+func (c *conversation) prices() provider.Terms {
 	if c.options.Prices != nil {
 		return *c.options.Prices
 	}
-	prices, settings := evict.ProviderOf(c.provider, c.model), c.engine.Config(c.cwd).Settings
-	prices.CacheRead, prices.CacheWrite = cmp.Or(settings.CacheRead, prices.CacheRead), cmp.Or(settings.CacheWrite, prices.CacheWrite)
-	prices.CacheLife = cmp.Or(time.Duration(settings.CacheSeconds)*time.Second, prices.CacheLife)
-	return prices
+	return engine.TermsOf(engine.Step{Provider: c.provider, Model: c.model}, c.engine.Config(c.cwd).Settings)
 }
 
 func (c *conversation) step(idle time.Duration) {
@@ -166,7 +163,7 @@ func (c *conversation) step(idle time.Duration) {
 	first := len(c.entries)
 	for _, r := range c.engine.Step(engine.Step{
 		Scope: c.scope(), Tokens: c.with.size, Window: cmp.Or(c.window, usualWindow), Provider: c.provider, Model: c.model,
-		IdleMs: float64(idle.Milliseconds()), CacheRead: &prices.CacheRead, CacheWrite: &prices.CacheWrite,
+		IdleMs: float64(idle.Milliseconds()), CacheRead: prices.CacheRead, CacheWrite: prices.CacheWrite,
 	}) {
 		e, tokens := &c.entries[c.at[r.ID]], c.options.Count(r.Text)
 		c.with.size += tokens - e.tokens

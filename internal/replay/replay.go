@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"thresh/internal/config"
-	"thresh/internal/evict"
+	"thresh/internal/provider"
 	"thresh/internal/store"
 )
 
@@ -23,7 +23,7 @@ type Options struct {
 	Dirs  config.Dirs      // whose settings apply; zero for the defaults
 	Count func(string) int // a text's tokens; it is called from several goroutines
 	// Prices, if set, stands for the provider that each log names.
-	Prices *evict.Provider
+	Prices *provider.Terms
 	Since  time.Time // what came before is replayed, but not counted
 	// Progress hears how many files are done. It may be nil.
 	Progress func(done int)

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"thresh/internal/evict"
+	"thresh/internal/provider"
 	"thresh/internal/store"
 	"thresh/internal/tokens"
 )
@@ -199,7 +199,7 @@ func TestLedgerAgreesWithReplay(t *testing.T) {
 		records = append(records, record{"tool": "read", "path": fmt.Sprint("file", i, ".go"), "output": source(i, 150)})
 	}
 	log := &transcript{window: 100_000}
-	c := newConversation(log, store.Store{Dir: t.TempDir()}, Options{Count: tokens.Estimate, Prices: new(evict.ProviderOf("anthropic", ""))})
+	c := newConversation(log, store.Store{Dir: t.TempDir()}, Options{Count: tokens.Estimate, Prices: new(provider.Model{Provider: "anthropic"}.Terms())})
 	log.emit, log.model = c.apply, "deepseek"
 	if err := log.read(strings.NewReader(portableLog(records...)), t.Context().Err); err != nil {
 		t.Fatal(err)
