@@ -22,7 +22,8 @@ func at(minutes int) time.Time { return time.Date(2026, 3, 31, 23, minutes, 0, 0
 func TestDecodeAgreesWithJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := Record{Time: at(rapid.IntRange(0, 1e6).Draw(t, "time"))}
-		for field, value := range reflect.ValueOf(&r).Elem().Fields() {
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(r)) {
+			value := reflect.ValueOf(&r).Elem().FieldByIndex(field.Index)
 			switch value.Kind() {
 			case reflect.String:
 				value.SetString("<" + rapid.String().Draw(t, field.Name))

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -28,7 +29,7 @@ func Last(s store.Store, now time.Time, match func(Record) bool) (Record, bool) 
 		return Record{}, false
 	}
 	defer file.Close()
-	_, _ = file.(io.Seeker).Seek(-tailBytes, io.SeekEnd) // fails, and so reads all, when the log is shorter
+	_, _ = file.(io.Seeker).Seek(-tailBytes, io.SeekEnd) // In a shorter log this fails, and all of it is read.
 	tail, _ := io.ReadAll(file)
 	for r := range newestFirst(tail) {
 		if match(r) {
@@ -57,25 +58,40 @@ func Backward(s store.Store, visit func(Record) bool) error {
 
 // Forward visits the records in the order written, from the start of from's month on.
 func Forward(s store.Store, from time.Time, visit func(Record)) error {
+	return forwardWith(s, from, []string{""}, visit)
+}
+
+// forwardWith is Forward for the lines that hold one of the wanted texts. It decodes no others, which makes it quick.
+func forwardWith(s store.Store, from time.Time, wanted []string, visit func(Record)) error {
 	logs, names, err := months(s)
 	for _, name := range names {
 		if name >= logName(from) {
-			err = errors.Join(err, forward(logs, name, visit))
+			err = errors.Join(err, readMonth(logs, name, wanted, visit))
 		}
 	}
 	return err
 }
 
-func forward(logs fs.FS, name string, visit func(Record)) error {
+// member returns a member of a record as Append writes it.
+func member(name, value string) string {
+	quoted, _ := json.Marshal(value)
+	return `"` + name + `":` + string(quoted)
+}
+
+func readMonth(logs fs.FS, name string, wanted []string, visit func(Record)) error {
+	const bufferBytes = 64 << 10
 	file, err := logs.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	for lines := bufio.NewReaderSize(file, 64<<10); ; {
+	lines := bufio.NewReaderSize(file, bufferBytes)
+	for {
 		line, err := lines.ReadString('\n')
-		if r, ok := decode(line); ok {
-			visit(r)
+		if slices.ContainsFunc(wanted, func(text string) bool { return strings.Contains(line, text) }) {
+			if r, ok := decode(line); ok {
+				visit(r)
+			}
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -87,7 +103,8 @@ func forward(logs fs.FS, name string, visit func(Record)) error {
 
 // months returns the names of the ledger's logs, the oldest first.
 func months(s store.Store) (logs fs.FS, names []string, err error) {
-	if logs, err = s.Logs(); err != nil {
+	logs, err = s.Logs()
+	if err != nil {
 		return nil, nil, err
 	}
 	files, err := fs.ReadDir(logs, store.LedgerDir)
@@ -114,9 +131,10 @@ func newestFirst(log []byte) iter.Seq[Record] {
 
 // decode refuses a line that a crash has torn. It is several times as fast as encoding/json.
 func decode(line string) (r Record, ok bool) {
-	end := 0 // of the last value
+	end := 0 // This is where the last value ends.
 	gjson.Parse(line).ForEach(func(name, value gjson.Result) bool {
-		switch end = value.Index + len(value.Raw); name.Str {
+		end = value.Index + len(value.Raw)
+		switch name.Str {
 		case "time":
 			r.Time, _ = time.Parse(time.RFC3339, value.Str)
 		case "kind":
@@ -151,6 +169,22 @@ func decode(line string) (r Record, ok bool) {
 			r.CacheRead = value.Num
 		case "cacheWrite":
 			r.CacheWrite = value.Num
+		case "outputPrice":
+			r.OutputPrice = value.Num
+		case "uncached":
+			r.Uncached = int(value.Num)
+		case "cached":
+			r.Cached = int(value.Num)
+		case "written":
+			r.Written = int(value.Num)
+		case "output":
+			r.Output = int(value.Num)
+		case "reasoning":
+			r.Reasoning = int(value.Num)
+		case "dollars":
+			r.Dollars = value.Num
+		case "aside":
+			r.Aside = value.Bool()
 		}
 		return true
 	})

@@ -1,4 +1,4 @@
-// Package ledger records what thresh did to each call, and sums it up.
+// Package ledger records what thresh did to each call and what the provider counted, and sums both up.
 package ledger
 
 import (
@@ -9,7 +9,7 @@ import (
 	"thresh/internal/store"
 )
 
-// A Kind says what a record is of.
+// A Kind says what a record is of. Readers pass over kinds that they do not know.
 type Kind string
 
 // The kinds of record. Before and After are estimated tokens.
@@ -18,10 +18,21 @@ const (
 	Result Kind = "result"
 	// Retrieval is stored text given back, or any other answer of thresh's own tools. Before is 0.
 	Retrieval Kind = "retrieval"
+	// Refusal is a call that thresh did not let run. After is the reason that the model read.
+	Refusal Kind = "refusal"
+	// HandOver is definitions given to the model, whose family is Label. After is their size.
+	HandOver Kind = "handover"
 	// Replacement is an old result evicted or made whole. Before and After are its sizes in the context.
 	Replacement Kind = "replacement"
-	// Request is a model request. After is what thresh's tools and prompt add to it.
+	// Request is a model request that is about to be sent. After is what thresh's tools and prompt add to it.
 	Request Kind = "request"
+	// Usage is what the provider counted for a request, to the model named by Label.
+	Usage Kind = "usage"
+	// Definition says what the family of tools named by Label adds to each of a conversation's requests from now
+	// on. Before is its size when whole, and After its size as it is sent.
+	Definition Kind = "definition"
+	// Use is a conversation's first call of a tool of the family named by Label.
+	Use Kind = "use"
 )
 
 // A Record is one line of the ledger. All its text is masked.
@@ -35,23 +46,52 @@ type Record struct {
 	After   int       `json:"after,omitempty"`
 
 	Tool    string `json:"tool,omitempty"`
-	Label   string `json:"label,omitempty"`   // the command line or path, clipped
-	Reducer string `json:"reducer,omitempty"` // what shortened it, joined by "+"; or why it was replaced
+	Label   string `json:"label,omitempty"`   // Of a call, its command line or path, clipped.
+	Reducer string `json:"reducer,omitempty"` // The stages that shortened it, joined by "+", or why it was replaced.
 	Key     string `json:"key,omitempty"`
-	Cut     string `json:"cut,omitempty"`   // a fingerprint of the call and its output, if text was left out
-	Again   bool   `json:"again,omitempty"` // it repeats the call before, whose result was cut
+	Cut     string `json:"cut,omitempty"`   // A fingerprint of the call and its output, if text was left out.
+	Again   bool   `json:"again,omitempty"` // The call asks for what an earlier result had cut.
 
-	Context    int     `json:"context,omitempty"`   // the size of a request
-	Rewritten  int     `json:"rewritten,omitempty"` // its cached tokens that replacements forfeited
-	CacheRead  float64 `json:"cacheRead,omitempty"`
-	CacheWrite float64 `json:"cacheWrite,omitempty"`
+	Context   int `json:"context,omitempty"`   // The size of a request.
+	Rewritten int `json:"rewritten,omitempty"` // Its cached tokens that replacements forfeited.
+
+	// Prices are relative to that of plain input.
+	CacheRead   float64 `json:"cacheRead,omitempty"`
+	CacheWrite  float64 `json:"cacheWrite,omitempty"`
+	OutputPrice float64 `json:"outputPrice,omitempty"`
+
+	Counts
+	Dollars float64 `json:"dollars,omitempty"` // What the host says that the request cost.
+	// Aside says that the request was no step of the conversation, but asked for a title or a summary.
+	Aside bool `json:"aside,omitempty"`
 }
+
+// Counts are a provider's own counts of tokens. No token is in two of them, except that Output includes Reasoning.
+type Counts struct {
+	Uncached  int `json:"uncached,omitempty"`
+	Cached    int `json:"cached,omitempty"`  // Input that was read from the cache.
+	Written   int `json:"written,omitempty"` // Input that was written to the cache, where that has its own price.
+	Output    int `json:"output,omitempty"`
+	Reasoning int `json:"reasoning,omitempty"`
+}
+
+// Prompt returns all the input.
+func (c Counts) Prompt() int { return c.Uncached + c.Cached + c.Written }
 
 // MadeWhole is the reason for a replacement that is no eviction.
 const MadeWhole = "made whole"
 
 // IsEviction reports whether a result became a stub.
 func (r Record) IsEviction() bool { return r.Kind == Replacement && r.Reducer != MadeWhole }
+
+// IsOfCall reports whether the record is of one call's result, rather than of a request or a conversation.
+func (r Record) IsOfCall() bool {
+	switch r.Kind {
+	case Result, Retrieval, Refusal, HandOver, Replacement:
+		return true
+	}
+	return false
+}
 
 // logName splits the ledger by month, so that recent figures stay quick to sum.
 func logName(t time.Time) string {

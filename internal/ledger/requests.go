@@ -2,11 +2,12 @@ package ledger
 
 import "math"
 
-// Requests sums a saving over every model request that carried it. Costs are in tokens of plain input.
+// Requests sums a saving over every model request that carried it. All its figures are estimates.
+// Costs are in tokens of plain input.
 type Requests struct {
 	Count       int     `json:"count"`
 	Saved       int     `json:"saved"`
-	Without     int     `json:"without"` // what the requests would have held without thresh
+	Without     int     `json:"without"` // What the requests would have held without thresh.
 	CostSaved   float64 `json:"costSaved"`
 	CostWithout float64 `json:"costWithout"`
 }
@@ -27,60 +28,106 @@ func (q Requests) rounded() Requests {
 // Compacted is the share of its expected size below which a request shows that the host has dropped history.
 const Compacted = 0.9
 
-// A carriage follows one conversation's requests, beside those that it would have made without thresh.
-type carriage struct {
-	spared        int // by how much the context is now smaller than it would have been
-	overhead      int // the most that a request has had
-	last, without int // the size of the last request, and what it would have been
+// A context follows what one conversation's requests hold, beside what they would have held without thresh.
+type context struct {
+	spared  int // By how much its history is smaller than it would have been.
+	results int // The tokens of the tool results in its history.
 
-	// Since the last request:
-	evicted             int
-	results, retrievals int
+	families map[string]familySize // The definitions that ride in each request.
+	// These are the most that thresh has added to one request, and taken out of its definitions.
+	mostOverhead, mostAbridged int
+
+	lastSize, lastWithout int // The last request's size, and what it would have been.
+	arrivals
 }
 
-// carry returns what a record adds to the totals and to the requests.
-func (c *carriage) carry(r Record) (Totals, Requests) {
+type familySize struct{ whole, sent int }
+
+// arrivals are what has happened since the last request.
+type arrivals struct {
+	evicted, newResults int // These are tokens.
+	// These count calls: those that the agent would have made anyway, those that only thresh answered, and those
+	// that went back for something that thresh had cut.
+	ordinary, caused, wentBack int
+}
+
+// A plan is what is known of a request before the provider has counted it.
+type plan struct {
+	Requests
+	Shares
+	spared    int  // By how much it is smaller than it would have been.
+	lost      int  // The tokens of the request before that thresh's replacements took out of the cache.
+	afresh    bool // The host has dropped history since the request before.
+	extra     bool // It only brings thresh's own answers, so it would not have been made without thresh.
+	goingBack bool // It only brings results that the agent went back for.
+}
+
+// addResult takes in a record of a call, and returns what it adds to the totals.
+func (c *context) addResult(r Record, wentBack bool) Totals {
 	var t Totals
 	switch r.Kind {
 	case Result:
-		t.Calls, t.Before, t.After = 1, r.Before, r.After
+		t = Totals{Calls: 1, Before: r.Before, After: r.After}
 		if r.Reducer != "" {
 			t.Shortened = 1
 		}
-		c.results++
-	case Retrieval:
-		t.Retrieved = r.After
-		c.retrievals++
+		if wentBack {
+			c.wentBack++
+		} else {
+			c.ordinary++
+		}
 	case Replacement:
 		t.Evicted = r.Before - r.After
 		c.evicted += t.Evicted
-	case Request:
-		t.Overhead = max(0, r.After-c.overhead)
-		c.overhead += t.Overhead
-		return t, c.request(r)
+	default:
+		t.Retrieved = r.After
+		c.caused++
 	}
 	c.spared += t.Before - t.After + t.Evicted - t.Retrieved
-	return t, Requests{}
+	c.newResults += t.After + t.Retrieved
+	c.results += t.After + t.Retrieved - t.Evicted
+	return t
 }
 
-func (c *carriage) request(r Record) Requests {
-	price := func(size, cached int) float64 {
-		cached = max(0, min(cached, size))
-		return r.CacheRead*float64(cached) + r.CacheWrite*float64(size-cached)
+// addRequest takes in a request, and returns what it adds to the totals.
+func (c *context) addRequest(r Record) (Totals, plan) {
+	var definitions familySize
+	for _, size := range c.families {
+		definitions.whole += size.whole
+		definitions.sent += size.sent
 	}
-	kept := c.last - c.evicted
-	if float64(r.Context) < Compacted*float64(kept) {
-		// Which results went is not known, so none is claimed any longer.
-		c.spared, c.without, kept = 0, 0, 0
+	abridged := definitions.whole - definitions.sent
+	// What rides in every request is counted once in the totals.
+	t := Totals{Overhead: max(0, r.After-c.mostOverhead), Definitions: max(0, abridged-c.mostAbridged)}
+	t.Evicted = t.Definitions
+	c.mostOverhead += t.Overhead
+	c.mostAbridged += t.Definitions
+
+	kept := c.lastSize - c.evicted
+	p := plan{lost: c.evicted + r.Rewritten, afresh: float64(r.Context) < Compacted*float64(kept)}
+	if p.afresh {
+		// Which results went is not known, so no saving on any of them is claimed any longer.
+		c.spared, c.results, c.lastWithout, kept = 0, c.newResults, 0, 0
 	}
-	q := Requests{Count: 1}
-	// A request that only brings the answer of thresh's own tools would not have been made at all.
-	if c.retrievals == 0 || c.results > 0 {
-		q.Without = max(0, r.Context+c.spared-r.After)
-		q.CostWithout = price(q.Without, c.without)
-		c.without = q.Without
+	p.spared = c.spared + abridged - r.After
+	p.extra = c.caused > 0 && c.ordinary == 0 && c.wentBack == 0
+	p.goingBack = c.wentBack > 0 && c.ordinary == 0
+	p.Shares = Shares{Definitions: definitions.sent + r.After, Results: c.results, NewResults: c.newResults}
+
+	p.Count = 1
+	if !p.extra {
+		p.Without = max(0, r.Context+p.spared)
+		p.CostWithout = inputCost(r, p.Without, c.lastWithout)
+		c.lastWithout = p.Without
 	}
-	q.Saved, q.CostSaved = q.Without-r.Context, q.CostWithout-price(r.Context, kept-r.Rewritten)
-	c.last, c.evicted, c.results, c.retrievals = r.Context, 0, 0, 0
-	return q
+	p.Saved = p.Without - r.Context
+	p.CostSaved = p.CostWithout - inputCost(r, r.Context, kept-r.Rewritten)
+	c.lastSize, c.arrivals = r.Context, arrivals{}
+	return t, p
+}
+
+// inputCost prices a prompt of size tokens, of which the first cached are in the cache, at the prices in r.
+func inputCost(r Record, size, cached int) float64 {
+	cached = max(0, min(cached, size))
+	return r.CacheRead*float64(cached) + r.CacheWrite*float64(size-cached)
 }
