@@ -1,0 +1,74 @@
+package definitions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Sign is in every text that hands definitions over. An adapter finds those texts in a conversation by it.
+const Sign = "[thresh: full definitions"
+
+// notRun opens the answer to a call that came before its definition.
+const notRun = "Not run yet, and nothing has failed: "
+
+// Notice returns what the system prompt says about abridged tools. retrieveTool is "" if the model has none.
+func Notice(retrieveTool string) string {
+	notice := "Use tools marked " + mark + " freely: the first call returns the full definition instead of running, " +
+		"and then you call again."
+	if retrieveTool != "" {
+		notice += " Or get it ahead: " + retrieveTool + " with the tool's name as key."
+	}
+	return notice
+}
+
+// IsAnswer reports whether a call's result is the answer of Refuse or Wait, after any prefix that a host gives errors.
+func IsAnswer(result string) bool {
+	const longestPrefix = 32
+	return strings.Contains(result[:min(len(result), longestPrefix+len(notRun))], notRun)
+}
+
+// Lacks reports whether a tool is abridged, and the rest of its definition is in none of the texts in view.
+func (f *Family) Lacks(tool string, inView []string) bool {
+	at := f.indexOf(tool)
+	return at >= 0 && (isMissing(f.abridged[at].prose, inView) || isMissing(f.section, inView))
+}
+
+func (f *Family) indexOf(tool string) int {
+	return slices.IndexFunc(f.abridged, func(a abridgement) bool { return a.stub.Name == tool })
+}
+
+func isMissing(part string, texts []string) bool {
+	return part != "" && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, part) })
+}
+
+// HandOver returns all that was left out of a tool that the model lacks. The others of its family that the model
+// lacks come with it, as far as they fit in limit bytes, so that one request serves for all.
+func (f *Family) HandOver(tool string, inView []string, limit int) string {
+	parts := []string{fmt.Sprintf("%s for %s. The parameters' types are in your list of tools.]", Sign, f.Name)}
+	if f.section != "" {
+		parts = append(parts, f.section)
+	}
+	parts = append(parts, f.abridged[f.indexOf(tool)].prose)
+	const separator = "\n\n"
+	size := len(strings.Join(parts, separator))
+	for _, other := range f.abridged {
+		fits := size+len(separator)+len(other.prose) <= limit
+		if fits && other.stub.Name != tool && isMissing(other.prose, inView) {
+			parts = append(parts, other.prose)
+			size += len(separator) + len(other.prose)
+		}
+	}
+	return strings.Join(parts, separator)
+}
+
+// Refuse returns the answer to a call of a tool that the model lacks. definitions is from HandOver.
+func Refuse(tool, definitions string) string {
+	return notRun + "you had only the brief definition of " + tool + ". Check your arguments against the full one " +
+		"below, and call it again. Every tool defined here will now run at once.\n\n" + definitions
+}
+
+// Wait returns the answer to such a call when another call of the same step already brings the definition.
+func Wait(tool string) string {
+	return notRun + "the full definition of " + tool + " is in another result of this step. Read it, and call again."
+}
