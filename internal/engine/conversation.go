@@ -47,14 +47,15 @@ func visibleViews(id string, written []fold.View, entries []*entry) iter.Seq2[st
 // A conversation is the state that its log's events add up to.
 type conversation struct {
 	facts
-	log      eventLog
-	entries  []*entry
-	byID     map[string]*entry
-	requests []request
-	turn     int // How many requests there have been.
-	grown    int // The tokens that have entered the context, evicted ones included.
-	freed    int // The tokens that replacements have taken out.
-	lastUse  int
+	log       eventLog
+	entries   []*entry
+	byID      map[string]*entry
+	requests  []request
+	turn      int // How many requests there have been.
+	grown     int // The tokens that have entered the context, evicted ones included.
+	freed     int // The tokens that replacements have taken out.
+	batchTurn int // The turn in which history last changed.
+	lastUse   int
 }
 
 func (c *conversation) apply(ev event) {
@@ -71,6 +72,7 @@ func (c *conversation) apply(ev event) {
 			e.Shown, e.Queued = *ev.Replaced, false
 			e.freed += freed
 			c.freed += freed
+			c.batchTurn = c.turn
 		}
 	case ev.Toggled != nil:
 		for e := range c.withIDs(ev.Toggled...) {

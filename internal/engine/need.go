@@ -6,47 +6,53 @@ import (
 	"strings"
 
 	"thresh/internal/evict"
+	"thresh/internal/fold"
 	"thresh/internal/shell"
 )
 
-// Ages in requests, fitted by replaying transcripts. A stale result does not go by itself:
-// it only becomes a candidate for the next batch.
+// This file says how much each result in the context is still needed. docs/eviction.md gives the rules in words.
+
 const (
-	freshAge  = 3 // a result always stays this long
-	outputAge = 3 // a command's output, or a search that was followed up
-	reportAge = 8 // a subagent's report, a page, a search that led nowhere
-	// Since a file was last read or named. Hosts demand their own read before an edit,
-	// so that is how agents open the files they mean to change.
-	shellReadAge, hostReadAge = 6, 45
-	largeReadAge              = 25 // of the host's; it costs more to carry
-	documentAge               = 8  // of the host's, but of Markdown or a preview, which edits seldom quote
-	editAge                   = 20 // since it was last edited, or named in a plan
+	// The results of this many requests never go.
+	newestRequests = 3
+	// A result is recent until this many requests have passed without a use of it or of its file.
+	recentRequests = 20
+	// A stub costs about this much, so a result must be several times larger to be worth one.
+	stubTokens, minEvictedTokens = 70, 200
+	// A smaller result goes only under pressure, or when it is superseded.
+	smallTokens = 400
 )
 
-// About what a stub costs, and where a large read starts.
-const stubTokens, largeReadTokens = 70, 4000
-
-// hindsight is what the rest of a conversation says about an entry.
+// hindsight is what the rest of a conversation says about a result.
 type hindsight struct {
-	turn          int
-	named, edited map[string]int // the last turn in which that happened to a file, by its base name
+	turn int
+	// The last turn in which a file was named in any call, and in which it was edited, by its base name.
+	named, edited map[string]int
 
-	// These cover only the entries after it.
-	reads                map[string][]*entry
-	ran                  map[string]bool
-	failed, failedByName bool
-	opened               bool // a file was read or edited
+	// These cover only the results that come after the one being judged.
+	read   map[string][]fold.Span // by file
+	ran    map[run]bool
+	failed bool
 }
 
+// A run is a command line in a folder.
+type run struct{ command, folder string }
+
+func (e *entry) run() run { return run{e.Command, e.Workdir} }
+
 func (c *conversation) hindsight() *hindsight {
-	h := &hindsight{turn: c.turn, named: map[string]int{}, edited: map[string]int{}, reads: map[string][]*entry{}, ran: map[string]bool{}}
+	h := &hindsight{
+		turn: c.turn, named: map[string]int{}, edited: map[string]int{},
+		read: map[string][]fold.Span{}, ran: map[run]bool{},
+	}
 	for _, e := range slices.Backward(c.entries) {
-		if c.turn-e.Turn > hostReadAge {
+		if c.turn-e.Turn > recentRequests {
 			break
 		}
+		isPlan := e.Tool == Other && e.Pinned
 		for _, name := range slices.Concat(e.files(), e.Names) {
 			h.named[name] = max(h.named[name], e.Turn)
-			if e.Tool == Edit || e.Tool == Write || e.Tool == Other && e.Pinned {
+			if e.Tool == Edit || e.Tool == Write || isPlan {
 				h.edited[name] = max(h.edited[name], e.Turn)
 			}
 		}
@@ -63,9 +69,11 @@ func (c *conversation) items(behind []int) (entries []*entry, items []evict.Item
 		}
 		if need := h.need(e); need < evict.Pinned || len(e.Targets) > 0 {
 			entries = append(entries, e)
-			items = append(items, evict.Item{Need: need, Tokens: e.Tokens - stubTokens, Carried: c.turn - e.Turn, Behind: behind[i]})
+			items = append(items, evict.Item{
+				Need: need, Tokens: e.Tokens - stubTokens, Carried: c.turn - e.Turn, Behind: behind[i],
+			})
 		}
-		h.learn(e)
+		h.pass(e)
 	}
 	slices.Reverse(entries)
 	slices.Reverse(items)
@@ -81,6 +89,63 @@ func (c *conversation) items(behind []int) (entries []*entry, items []evict.Item
 	return entries, items
 }
 
+func (h *hindsight) need(e *entry) evict.Need {
+	// A result that refers to another is judged with it, however small it is.
+	standsAlone := len(e.Targets) == 0
+	tooSmall := standsAlone && e.Tokens < minEvictedTokens
+	switch {
+	case e.Key == "" || e.Pinned || tooSmall || h.turn-e.Turn < newestRequests:
+		return evict.Pinned
+	case h.supersedes(e):
+		return evict.Superseded
+	case e.fails() && !h.failed:
+		return evict.Pinned
+	case e.fails(), h.since(h.edited, e) < recentRequests:
+		return evict.InUse
+	case min(h.turn-e.Turn, h.since(h.named, e)) < recentRequests, standsAlone && e.Tokens < smallTokens:
+		return evict.Wanted
+	}
+	return evict.Stale
+}
+
+// supersedes reports whether a later result has the same lines of the file, or is a new run of the same command.
+func (h *hindsight) supersedes(e *entry) bool {
+	if e.Prints&shell.File == 0 {
+		return h.ran[e.run()]
+	}
+	return e.Lines.First > 0 && slices.ContainsFunc(h.read[e.File], func(later fold.Span) bool {
+		return later.First <= e.Lines.First && e.Lines.Last <= later.Last
+	})
+}
+
+// since returns how many requests have passed since the last of the turns noted for the files that e read.
+func (h *hindsight) since(turns map[string]int, e *entry) int {
+	const never = 1 << 30
+	requests := never
+	if e.Prints&shell.File == 0 {
+		return requests
+	}
+	for _, name := range e.files() {
+		if turn, ok := turns[name]; ok {
+			requests = min(requests, h.turn-turn)
+		}
+	}
+	return requests
+}
+
+// pass takes note of a result on the way back through the conversation.
+func (h *hindsight) pass(e *entry) {
+	const readsKept = 8
+	if e.Command != "" {
+		h.ran[e.run()] = true
+	}
+	h.failed = h.failed || (e.fails() && e.Tokens >= minEvictedTokens)
+	shownWhole := e.File != "" && e.Lines.First > 0 && e.Stub == ""
+	if shownWhole && len(h.read[e.File]) < readsKept {
+		h.read[e.File] = append(h.read[e.File], e.Lines)
+	}
+}
+
 // files returns the base names of the files that an entry read or changed.
 func (e *entry) files() []string {
 	if e.File != "" {
@@ -89,66 +154,7 @@ func (e *entry) files() []string {
 	return e.Names
 }
 
+// fails reports whether the result is a program's failure. A search that finds nothing is none.
 func (e *entry) fails() bool {
-	return len(e.Failures) > 0 || e.failed() && e.Prints&shell.Output != 0
-}
-
-func (h *hindsight) need(e *entry) evict.Need {
-	age := h.turn - e.Turn
-	switch {
-	case e.Key == "" || e.Pinned || age < freshAge || e.Tokens < 2*stubTokens && len(e.Targets) == 0:
-		return evict.Pinned
-	case e.Prints&shell.File != 0:
-		return h.readNeed(e)
-	case e.Tool == Bash && h.ran[e.Label]:
-		return evict.Superseded
-	case e.fails() && !h.failed, len(e.Failures) > 0 && !h.failedByName:
-		return evict.Pinned
-	case age >= reportAge, age >= outputAge && e.Tool != Other && (h.opened || e.Prints == shell.Output):
-		return evict.Stale
-	}
-	return evict.Idle
-}
-
-func (h *hindsight) readNeed(e *entry) evict.Need {
-	if e.Lines.First > 0 && slices.ContainsFunc(h.reads[e.File], func(later *entry) bool {
-		return later.Lines.First <= e.Lines.First && e.Lines.Last <= later.Lines.Last
-	}) {
-		return evict.Superseded
-	}
-	used := e.Turn
-	for _, name := range e.files() {
-		if turn, ok := h.edited[name]; ok && h.turn-turn < editAge {
-			return evict.InUse
-		}
-		used = max(used, h.named[name])
-	}
-	if h.turn-used < e.readAge() {
-		return evict.Idle
-	}
-	return evict.Stale
-}
-
-func (e *entry) readAge() int {
-	switch {
-	case e.Tool != Read:
-		return shellReadAge
-	case e.Stub != "" || path.Ext(e.File) == ".md":
-		return documentAge
-	case e.Tokens >= largeReadTokens:
-		return largeReadAge
-	}
-	return hostReadAge
-}
-
-func (h *hindsight) learn(e *entry) {
-	const readsKept = 8
-	if e.Tool == Bash {
-		h.ran[e.Label] = true
-	}
-	h.failed, h.failedByName = h.failed || e.fails(), h.failedByName || len(e.Failures) > 0
-	h.opened = h.opened || e.Prints&shell.File != 0
-	if e.File != "" && e.Lines.First > 0 && e.Stub == "" && len(h.reads[e.File]) < readsKept {
-		h.reads[e.File] = append(h.reads[e.File], e)
-	}
+	return len(e.Failures) > 0 || (e.failed() && e.Prints&shell.Output != 0)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func (e *Engine) Step(step Step) []Replacement {
 	}
 	p := e.scoped(step.Scope)
 	c.reconcile(step)
-	situation := p.situation(step)
+	situation := c.situation(step, p.Settings)
 	behind, freedBefore := c.behind(), c.freed
 
 	var changed []*entry
@@ -74,8 +75,9 @@ func (e *Engine) Step(step Step) []Replacement {
 			Kind: ledger.Request, Session: step.Session, After: e.overhead(p), Context: step.Tokens - evicted,
 			CacheRead: situation.CacheRead, CacheWrite: situation.CacheWrite,
 		}
-		if len(changed) > 0 && !situation.Cold {
-			record.Rewritten = max(0, behind[slices.Index(c.entries, changed[0])]-evicted)
+		if len(changed) > 0 {
+			oldest := evict.Item{Carried: c.turn - 1 - changed[0].Turn, Behind: behind[slices.Index(c.entries, changed[0])]}
+			record.Rewritten = max(0, situation.Forfeited(oldest)-evicted)
 		}
 		e.book(p, record)
 	}
@@ -115,11 +117,18 @@ func TermsOf(step Step, settings config.Settings) provider.Terms {
 	return terms.With(settings.CacheRead, settings.CacheWrite, time.Duration(settings.CacheSeconds)*time.Second)
 }
 
-func (p *profile) situation(step Step) evict.Situation {
-	s := evict.Situation{Terms: TermsOf(step, p.Settings), Tokens: step.Tokens}
+func (c *conversation) situation(step Step, settings config.Settings) evict.Situation {
+	s := evict.Situation{Terms: TermsOf(step, settings), Tokens: step.Tokens, SinceBatch: math.MaxInt}
+	if len(c.requests) > 0 {
+		// The first request holds little but the system prompt and the tools.
+		s.History = c.lastRequest().Tokens - c.requests[0].Tokens
+	}
+	if c.batchTurn > 0 {
+		s.SinceBatch = c.turn - c.batchTurn
+	}
 	s.Cold = step.IdleMs > float64(s.CacheLife.Milliseconds())
-	s.Limit = int(p.Settings.PressureShare * float64(step.Window))
-	if budget := p.Settings.BudgetTokens; budget > 0 && (s.Limit == 0 || budget < s.Limit) {
+	s.Limit = int(settings.PressureShare * float64(step.Window))
+	if budget := settings.BudgetTokens; budget > 0 && (s.Limit == 0 || budget < s.Limit) {
 		s.Limit = budget
 	}
 	return s

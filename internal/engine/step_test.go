@@ -83,60 +83,6 @@ func TestNothingIsEvictedThatCannotBeRedeemed(t *testing.T) {
 	}
 }
 
-func TestPressure(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	h.step.Window = 70_000
-	skill := h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: strings.Join(goSource("Rule", 50), "\n")})
-	failure := h.bash("go test -v", 1, goTest("TestTax", "TestFee"))
-	h.bash("ls nope", 2, "ls: cannot access 'nope'\n")
-	worked := h.cat("Worked")
-	batches := 0
-	var oldest *item
-	for i := range 30 {
-		h.send(Call{Origin: Origin{Tool: Edit, Path: "Worked.go"}, Output: "ok"})
-		it := h.bash(fmt.Sprintf("cat F%d.go", i), 0, strings.Join(goSource(fmt.Sprint("F", i), 120), "\n"))
-		if batches += min(1, h.request()); i == 0 {
-			oldest = it
-		}
-		if size := h.Status(h.scope, nil).Tokens; size > h.step.Window*8/10 {
-			t.Fatalf("request %d has %d tokens, so the host would compact", i, size)
-		}
-	}
-	if !oldest.evicted() || skill.evicted() || failure.evicted() || worked.evicted() || batches > 7 {
-		t.Errorf("after %d batches, evicted: oldest %v, skill %v, failure %v, file worked on %v",
-			batches, oldest.evicted(), skill.evicted(), failure.evicted(), worked.evicted())
-	}
-}
-
-func TestPaybackDependsOnPrices(t *testing.T) {
-	for model, want := range map[string]bool{"deepseek-v4-flash": false, "claude-opus-4-8": true, "claude-opus-5-5": false} {
-		h := newHost(t, t.TempDir(), nil)
-		h.step.Model = model
-		old := h.cat("Old")
-		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: strings.Join(goSource("Rule", 120), "\n")})
-		if h.idle(10); old.evicted() {
-			t.Errorf("%s: evicted before carrying it had cost a rewrite", model)
-		}
-		if h.idle(25); old.evicted() != want {
-			t.Errorf("%s: evicted is %v", model, old.evicted())
-		}
-	}
-}
-
-func TestAColdCache(t *testing.T) {
-	h := newHost(t, t.TempDir(), map[string]any{"cacheSeconds": 600.0})
-	old := h.cat("Old")
-	h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: strings.Join(goSource("Rule", 120), "\n")})
-	h.step.IdleMs = 599_000
-	if h.idle(10) > 0 {
-		t.Error("history changed while the cache was warm")
-	}
-	h.step.IdleMs = 601_000
-	if h.request(); !old.evicted() {
-		t.Error("a stale result outlived the cache")
-	}
-}
-
 func TestAFrozenHistoryIsNeverEdited(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	h.step = Step{Window: 8000, Provider: "anthropic", Model: "claude-fable-5-1", IdleMs: 1e9}

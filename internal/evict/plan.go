@@ -12,77 +12,99 @@ type Need int
 
 // The needs, in the order in which results go.
 const (
-	Superseded Need = iota // a later result says the same, more freshly
-	Stale                  // long unused
-	Idle                   // not used just now; goes only under pressure or with a cold cache
-	InUse                  // a file being worked on; goes only to avoid the host's lossy summary
-	Pinned                 // never goes
+	Superseded Need = iota // A later result says the same, more freshly.
+	Stale                  // It has long been unused.
+	Wanted                 // It is recent or small, and goes only under pressure.
+	InUse                  // It is being worked on, and goes only to avoid the host's lossy summary.
+	Pinned                 // It never goes.
 )
 
 // An Item is a result in the context.
 type Item struct {
 	Need    Need
-	Tokens  int   // what evicting it frees
-	Carried int   // requests that have carried it
-	Behind  int   // tokens from its start to the end of the cached prefix
-	Targets []int // the items that it refers to, all earlier
+	Tokens  int   // What evicting it frees.
+	Carried int   // How many requests have carried it.
+	Behind  int   // The cached tokens from its start on.
+	Targets []int // The items that it refers to, which are all earlier.
 }
 
 // A Situation is the coming request.
 type Situation struct {
 	provider.Terms
-	Tokens int
-	Limit  int  // the size at which there is pressure; 0 for none
-	Cold   bool // the cache has expired
+	Tokens     int
+	History    int  // The cached tokens that follow the system prompt and the tools.
+	Limit      int  // The size at which there is pressure, or 0 for none.
+	Cold       bool // The cache has expired, so a rewrite is free.
+	SinceBatch int  // How many requests have passed since history last changed.
 }
+
+// The reasons for a batch, as the ledger gives them.
+const (
+	Pressure  = "pressure"
+	Payback   = "payback"
+	ColdCache = "cold cache"
+)
 
 const (
 	// Pressure is relieved down to this share of the limit, so that it does not soon return.
 	relief = 0.65
 	// A batch that frees less is not worth a change to history.
 	minBatchTokens = 4000
-	// A rewrite costs more than its price: later results can no longer refer to what went, and some of it is asked for again.
-	rewriteMarkup = 1.4
-	// When rewriting is free, an idle result goes too if so many requests have carried it.
-	coldAge = 8
+	// Batches are this many requests apart, unless one is so large that it is worth a rewrite at any time.
+	batchGap, largeBatchTokens = 8, 20_000
 )
 
 // Plan returns the items to evict before the coming request, and why.
 func Plan(items []Item, s Situation) (batch []int, reason string) {
-	if s.Frozen {
+	switch {
+	case s.Frozen:
+		return nil, ""
+	case s.Limit > 0 && s.Tokens >= s.Limit:
+		batch, reason = relieve(items, s), Pressure
+	case s.Cold:
+		batch, reason = spare(items), ColdCache
+	default:
+		batch, reason = payback(items, s), Payback
+	}
+	least := minBatchTokens
+	if reason == Pressure {
+		least = min(least, s.Limit/10) // A small window has little to give.
+	}
+	if s.SinceBatch < batchGap {
+		least = largeBatchTokens
+	}
+	if freed(items, batch) < least {
 		return nil, ""
 	}
-	if s.Limit > 0 && s.Tokens >= s.Limit {
-		if batch = relieve(items, s); batch != nil {
-			return batch, "pressure"
-		}
-	}
-	spare := removable(items, func(item Item) bool {
-		return item.Need <= Stale || s.Cold && item.Need == Idle && item.Carried >= coldAge
-	})
-	if !s.Cold {
-		return payback(items, spare, s), "payback"
-	} else if freed(items, spare) < minBatchTokens/4 {
-		return nil, ""
-	}
-	return spare, "cold cache"
+	return batch, reason
 }
 
-// removable lists the items that may go, and that no item which stays refers to.
-func removable(items []Item, mayGo func(Item) bool) []int {
-	needed := make([]bool, len(items))
-	var spare []int
+// Forfeited returns the cached tokens that must be paid for anew if item changes.
+func (s Situation) Forfeited(item Item) int {
+	switch {
+	case s.Cold:
+		return 0
+	case s.LookBack > 0 && item.Carried > s.LookBack:
+		return max(item.Behind, s.History)
+	}
+	return item.Behind
+}
+
+// spare lists the superseded and stale items, but for those that an item which stays refers to.
+func spare(items []Item) []int {
+	referredTo := make([]bool, len(items))
+	var batch []int
 	for i, item := range slices.Backward(items) {
-		if mayGo(item) && !needed[i] {
-			spare = append(spare, i)
+		if item.Need <= Stale && !referredTo[i] {
+			batch = append(batch, i)
 			continue
 		}
 		for _, target := range item.Targets {
-			needed[target] = true
+			referredTo[target] = true
 		}
 	}
-	slices.Reverse(spare)
-	return spare
+	slices.Reverse(batch)
+	return batch
 }
 
 func freed(items []Item, batch []int) (tokens int) {
@@ -92,54 +114,62 @@ func freed(items []Item, batch []int) (tokens int) {
 	return tokens
 }
 
-// payback is the rent-or-buy rule: evict from some item on, once carrying those items has cost
-// as much as rewriting the cache behind them would. Of such starts it takes the one that gains most.
-func payback(items []Item, spare []int, s Situation) []int {
+// payback is the rent-or-buy rule: the spare items go, from some item on, once carrying them has cost
+// as much as rewriting the cache would. Of such starting points it takes the one that gains most.
+func payback(items []Item, s Situation) []int {
+	candidates := spare(items)
 	var batch []int
-	best, spent, tokens := 0.0, 0.0, 0
-	for n, i := range slices.Backward(spare) {
+	var bestGain, spent float64
+	tokens := 0
+	for n, i := range slices.Backward(candidates) {
 		tokens += items[i].Tokens
 		spent += float64(items[i].Tokens*items[i].Carried) * s.CacheRead
-		rewrite := float64(items[i].Behind-tokens) * (s.CacheWrite - s.CacheRead) * rewriteMarkup
-		if gain := spent - rewrite; gain >= best && tokens >= minBatchTokens {
-			batch, best = spare[n:], gain
+		rewrite := float64(s.Forfeited(items[i])-tokens) * (s.CacheWrite - s.CacheRead)
+		if gain := spent - rewrite; gain >= bestGain && tokens >= minBatchTokens {
+			batch, bestGain = candidates[n:], gain
 		}
 	}
 	return batch
 }
 
-// relieve frees enough to get well under the limit, from the least needed and the oldest on.
-// Results that refer to one that goes are then made whole, so it counts as freeing only half.
+// relieve frees enough to get well under the limit. It takes all that is superseded or stale,
+// and then as much as it must of the rest, from the least needed and the oldest on.
 func relieve(items []Item, s Situation) []int {
-	referred := make([]bool, len(items))
+	referredTo := make([]bool, len(items))
 	var order []int
 	for i, item := range items {
 		for _, target := range item.Targets {
-			referred[target] = true
+			referredTo[target] = true
 		}
 		if item.Need < Pinned {
 			order = append(order, i)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(items[a].Need, items[b].Need) })
+
 	var batch []int
 	tokens := s.Tokens
 	for _, i := range order {
-		goal := relief
-		if items[i].Need == InUse {
-			goal = (1 + relief) / 2
-		}
-		if items[i].Need > Stale && float64(tokens) <= goal*float64(s.Limit) {
+		if tokens <= s.goal(items[i].Need) {
 			break
 		}
-		if batch, tokens = append(batch, i), tokens-items[i].Tokens; referred[i] {
-			tokens += items[i].Tokens / 2
+		batch = append(batch, i)
+		tokens -= items[i].Tokens
+		if referredTo[i] {
+			tokens += items[i].Tokens / 2 // The results that refer to it are made whole, which takes some back.
 		}
-	}
-	// Too little to matter would only cost the cache, request after request.
-	if float64(s.Tokens-tokens) < min(minBatchTokens, 0.05*float64(s.Limit)) {
-		return nil
 	}
 	slices.Sort(batch)
 	return batch
+}
+
+// goal returns the size of request at which results with that need stop going.
+func (s Situation) goal(need Need) int {
+	switch need {
+	case Wanted:
+		return int(relief * float64(s.Limit))
+	case InUse:
+		return int((1 + relief) / 2 * float64(s.Limit))
+	}
+	return 0
 }

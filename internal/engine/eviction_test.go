@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// prose returns lines that no reducer shortens, of about ten tokens each.
+func prose(seed, lines int) string {
+	words := strings.Fields("amber birch cedar delta ember fjord grove harbor iris jade kelp lotus maple nectar opal")
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	var b strings.Builder
+	for range lines {
+		for range 3 + random.IntN(9) {
+			b.WriteString(words[random.IntN(len(words))] + " ")
+		}
+		b.WriteString("end\n")
+	}
+	return b.String()
+}
+
+// report runs a program that prints so many lines.
+func (h *host) report(name string, exit, lines int) *item {
+	return h.bash("./"+name, exit, prose(h.calls, lines))
+}
+
+func (h *host) edited(path string) {
+	h.send(Call{Origin: Origin{Tool: Edit, Path: path}, Output: "ok"})
+}
+
+// TestWhatGoesWithoutPressure makes a batch free, by a cold cache, and sees whether one result is in it.
+func TestWhatGoesWithoutPressure(t *testing.T) {
+	for name, c := range map[string]struct {
+		goes bool
+		play func(h *host) *item
+	}{
+		"stale output": {true, func(h *host) *item {
+			defer h.idle(20)
+			return h.report("coverage", 0, 100)
+		}},
+		"recent output": {false, func(h *host) *item {
+			defer h.idle(19)
+			return h.report("coverage", 0, 100)
+		}},
+		"small output": {false, func(h *host) *item {
+			defer h.idle(40)
+			return h.report("coverage", 0, 30)
+		}},
+		"a run that was repeated": {true, func(h *host) *item {
+			first := h.report("coverage", 0, 30)
+			h.report("coverage", 0, 30)
+			h.idle(3)
+			return first
+		}},
+		"a run that was repeated just now": {false, func(h *host) *item {
+			first := h.report("coverage", 0, 100)
+			h.report("coverage", 0, 100)
+			h.idle(2)
+			return first
+		}},
+		"a run that was repeated in another folder": {false, func(h *host) *item {
+			first := h.report("coverage", 0, 100)
+			h.send(Call{Origin: Origin{Tool: Bash}, Input: input("command", "./coverage", "workdir", "/elsewhere")})
+			h.idle(5)
+			return first
+		}},
+		"a result that is hardly larger than a stub": {false, func(h *host) *item {
+			first := h.report("coverage", 0, 16)
+			h.report("coverage", 0, 16)
+			h.idle(40)
+			return first
+		}},
+		"an open failure, though another followed it": {false, func(h *host) *item {
+			first := h.report("compile", 1, 100)
+			h.report("lint", 1, 100)
+			h.idle(60)
+			return first
+		}},
+		"a failure whose command has run again": {true, func(h *host) *item {
+			first := h.report("compile", 1, 100)
+			h.report("compile", 0, 1)
+			h.idle(3)
+			return first
+		}},
+		"a stale read": {true, func(h *host) *item {
+			defer h.idle(60)
+			return h.read("/p/ship.go", 0, goSource("Ship", 30))
+		}},
+		"a read whose file was lately named": {false, func(h *host) *item {
+			read := h.read("/p/ship.go", 0, goSource("Ship", 30))
+			h.idle(60)
+			h.bash("gofmt -l ship.go", 0, "")
+			h.idle(19)
+			return read
+		}},
+		"instructions": {false, func(h *host) *item {
+			defer h.idle(60)
+			return h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(1, 100)})
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHost(t, t.TempDir(), nil)
+			h.step.CacheRead = 1e-9 // Carrying never pays for a rewrite.
+			ballast := h.report("ballast", 0, 600)
+			h.idle(20)
+			it := c.play(h)
+			h.step.IdleMs = 1e9
+			h.request()
+			if !ballast.evicted() || it.evicted() != c.goes {
+				t.Errorf("the batch was made: %v; the result went: %v", ballast.evicted(), it.evicted())
+			}
+		})
+	}
+}
+
+func TestPressure(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	h.step.Window = 90_000
+	skill := h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(0, 200)})
+	failure := h.report("compile", 1, 100)
+	h.bash("ls nope", 2, "ls: cannot access 'nope'\n")
+	worked := h.cat("Worked")
+	oldest := h.report("first", 0, 300)
+	batches := 0
+	for i := range 50 {
+		h.edited("Worked.go")
+		h.report(fmt.Sprint("report", i), 0, 300)
+		batches += min(1, h.request())
+		if size := h.Status(h.scope, nil).Tokens; size > h.step.Window*8/10 {
+			t.Fatalf("request %d has %d tokens, so the host would compact", i, size)
+		}
+	}
+	if !oldest.evicted() || skill.evicted() || failure.evicted() || worked.evicted() || batches > 6 {
+		t.Errorf("after %d batches, evicted: oldest %v, skill %v, failure %v, file worked on %v",
+			batches, oldest.evicted(), skill.evicted(), failure.evicted(), worked.evicted())
+	}
+}
+
+func TestBatchesStayRareInASmallWindow(t *testing.T) {
+	for _, window := range []int{8000, 16_000, 32_000} {
+		h := newHost(t, t.TempDir(), nil)
+		h.step.Window = window
+		batches := 0
+		for i := range 64 {
+			h.report(fmt.Sprint("report", i), 0, 150)
+			batches += min(1, h.request())
+		}
+		if batches == 0 || batches > 8 {
+			t.Errorf("a window of %d had %d batches in 64 requests", window, batches)
+		}
+	}
+}
+
+// TestPaybackGoesByTheProvidersRule buries a stale result behind instructions, which stay. A provider that finds
+// any prefix rewrites only what follows the result, while Anthropic rewrites the instructions too.
+func TestPaybackGoesByTheProvidersRule(t *testing.T) {
+	goesAfter := func(model string) (requests int) {
+		h := newHost(t, t.TempDir(), nil)
+		h.step.Model = model
+		h.request()
+		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(0, 1500)})
+		h.request()
+		stale := h.report("stale", 0, 600)
+		h.request()
+		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(1, 600)})
+		for requests = 1; !stale.evicted() && requests < 90; requests++ {
+			h.request()
+		}
+		return requests
+	}
+	for model, want := range map[string][2]int{
+		"gpt-5.4":           {20, 22}, // It pays at once, so the result goes when it is no longer recent.
+		"claude-opus-4-8":   {38, 44}, // 3.5 times its size at 1.15, against 0.1 a request.
+		"deepseek-v4-flash": {47, 54}, // Its own size at 0.98, against 0.02 a request.
+		"claude-opus-5-5":   {90, 90},
+	} {
+		if got := goesAfter(model); got < want[0] || got > want[1] {
+			t.Errorf("%s: it went after %d requests, want %d to %d", model, got, want[0], want[1])
+		}
+	}
+}
+
+func TestTheCacheIsColdAfterItsLifetime(t *testing.T) {
+	for name, c := range map[string]struct {
+		settings map[string]any
+		host     float64
+	}{
+		"by the host's word":      {nil, 600},
+		"by the user's over that": {map[string]any{"cacheSeconds": 600.0}, 60},
+	} {
+		h := newHost(t, t.TempDir(), c.settings)
+		old := h.report("old", 0, 600)
+		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(0, 600)})
+		h.step.CacheSeconds, h.step.IdleMs = c.host, 599_000
+		if h.idle(25) > 0 {
+			t.Errorf("%s: history changed while the cache was warm", name)
+		}
+		h.step.IdleMs = 601_000
+		if h.request(); !old.evicted() {
+			t.Errorf("%s: a stale result outlived the cache", name)
+		}
+	}
+}
