@@ -100,6 +100,9 @@ func (s *shaper) attempt(text string) form {
 	if len(text) < minShortenedBytes && !s.hint.Confirms {
 		return s.unshortened(text)
 	}
+	if f, ok := s.shapeDocument(text); ok {
+		return f
+	}
 	f := form{text: text}
 	if s.session && len(text) >= minEvictableBytes {
 		f.key = s.keep(text)

@@ -1,0 +1,304 @@
+package page
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A gap is what must come between the text so far and the next word.
+type gap uint8
+
+const (
+	noGap gap = iota
+	spaceGap
+	lineGap
+)
+
+// A writer turns elements into text in the manner of Markdown.
+type writer struct {
+	out      bytes.Buffer
+	menus    map[*html.Node]int
+	withData bool // JSON in scripts is written too
+
+	menuLinks int
+	linked    map[string]string // the text with which each address was last written
+	gap       gap
+	opening   string // signs such as "- " or "[", which are written only once a word follows
+	oneLine   int    // above 0 within a heading, link or cell, where a block does not start a line
+	inCode    int
+	inCell    bool
+	listDepth int
+}
+
+func newWriter(menus map[*html.Node]int, withData bool) *writer {
+	return &writer{menus: menus, withData: withData, linked: map[string]string{}}
+}
+
+func (w *writer) children(n *html.Node) {
+	for child := range n.ChildNodes() {
+		// Styles often set neighbouring elements apart, and two numbers must not run together into a third.
+		previous := child.PrevSibling
+		if previous != nil && previous.Type == html.ElementNode && child.Type == html.ElementNode {
+			if isWordRune(lastRune(w.out.Bytes())) && isWordRune(firstRune(child)) && w.inCode == 0 {
+				w.leave(spaceGap)
+			}
+		}
+		w.node(child)
+	}
+}
+
+func (w *writer) node(n *html.Node) {
+	switch {
+	case n.Type == html.TextNode:
+		w.text(n.Data)
+	case w.menus[n] > 0:
+		w.menuLinks += w.menus[n]
+		w.leave(lineGap)
+	case w.withData && n.DataAtom == atom.Script && strings.HasSuffix(attribute(n, "type"), "json"):
+		w.line("", n)
+	case !isUnread(n):
+		w.element(n)
+	}
+}
+
+func (w *writer) element(n *html.Node) {
+	switch n.DataAtom {
+	case atom.Title:
+		if n.Namespace == "" {
+			w.line("Title: ", n)
+		} else {
+			w.within("(", n, ")") // a drawing's title, which may be all that an icon says
+		}
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		level := int(n.Data[1] - '0')
+		w.opening = strings.TrimLeft(w.opening, " -") // a heading needs no bullet
+		w.line(strings.Repeat("#", level)+" ", n)
+	case atom.Ul, atom.Ol:
+		w.list(n)
+	case atom.Table:
+		w.table(n)
+	case atom.Pre:
+		w.preformatted(n)
+	case atom.A:
+		w.link(n)
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
+		w.inCode++
+		w.within("`", n, "`")
+		w.inCode--
+	case atom.Del, atom.S, atom.Strike:
+		w.within("~~", n, "~~")
+	case atom.Sup:
+		w.within("^", n, "")
+	case atom.Img:
+		if alt := strings.TrimSpace(attribute(n, "alt")); alt != "" {
+			w.text("[image: " + alt + "]")
+		}
+	case atom.Form, atom.Input, atom.Select, atom.Textarea:
+		w.control(n)
+	case atom.Option:
+		w.option(n)
+	default:
+		w.plain(n)
+	}
+}
+
+func (w *writer) plain(n *html.Node) {
+	around := noGap
+	if isBlock(n) {
+		around = lineGap
+	}
+	w.leave(around)
+	w.children(n)
+	w.leave(around)
+}
+
+// leave asks for a gap before the next word.
+func (w *writer) leave(g gap) {
+	if w.oneLine > 0 {
+		g = min(g, spaceGap)
+	}
+	w.gap = max(w.gap, g)
+}
+
+// text writes words with their white space collapsed, as a browser does.
+func (w *writer) text(text string) {
+	for text != "" {
+		end := strings.IndexFunc(text, unicode.IsSpace)
+		if end < 0 {
+			w.word(text)
+			return
+		}
+		if end > 0 {
+			w.word(text[:end])
+		}
+		w.leave(spaceGap)
+		text = strings.TrimLeftFunc(text[end:], unicode.IsSpace)
+	}
+}
+
+func (w *writer) word(word string) {
+	if w.out.Len() > 0 {
+		w.out.WriteString([...]string{noGap: "", spaceGap: " ", lineGap: "\n"}[w.gap])
+	}
+	if w.inCell {
+		word = strings.ReplaceAll(word, "|", `\|`)
+	}
+	w.out.WriteString(w.opening)
+	w.out.WriteString(word)
+	w.gap, w.opening = noGap, ""
+}
+
+// within writes an element's text between two signs, and reports whether it had any.
+func (w *writer) within(opening string, n *html.Node, closing string) bool {
+	size, pending := w.out.Len(), w.opening
+	w.opening += opening
+	w.children(n)
+	if w.out.Len() == size {
+		w.opening = pending
+		return false
+	}
+	w.out.WriteString(closing)
+	return true
+}
+
+// line writes an element's text as a line of its own.
+func (w *writer) line(opening string, n *html.Node) {
+	w.leave(lineGap)
+	w.oneLine++
+	w.within(opening, n, "")
+	w.oneLine--
+	w.leave(lineGap)
+}
+
+func (w *writer) list(n *html.Node) {
+	number, err := strconv.Atoi(attribute(n, "start"))
+	if err != nil {
+		number = 1
+	}
+	const maxLevels = 8
+	indent := strings.Repeat("  ", min(w.listDepth, maxLevels))
+	w.listDepth++
+	for item := range n.ChildNodes() {
+		if item.DataAtom != atom.Li || w.menus[item] > 0 {
+			w.node(item)
+			continue
+		}
+		bullet := "- "
+		if n.DataAtom == atom.Ol {
+			bullet = strconv.Itoa(number) + ". "
+			number++
+		}
+		w.leave(lineGap)
+		w.within(indent+bullet, item, "")
+	}
+	w.listDepth--
+	w.leave(lineGap)
+}
+
+// link writes [text](address). The address is left out if it leads within the page, would break up code,
+// or stood with this text before.
+func (w *writer) link(n *html.Node) {
+	address, text := attribute(n, "href"), strings.TrimSpace(textOf(n))
+	switch {
+	case strings.Contains(address, "#") && isAnchorSign(text):
+	case address == "" || hasAnyPrefix(address, "#", "javascript:", "data:") || address == text:
+		w.children(n)
+	case w.inCode > 0, text != "" && w.linked[address] == text:
+		w.children(n)
+	default:
+		w.linked[address] = text
+		w.within("[", n, "]("+address+")")
+	}
+}
+
+// isAnchorSign reports whether a link's text is the sign that stands beside a heading to give its address.
+func isAnchorSign(text string) bool { return text != "" && strings.Trim(text, "#¶§🔗\u200B") == "" }
+
+// preformatted writes a block of code exactly, in a fence that is longer than any within it.
+func (w *writer) preformatted(n *html.Node) {
+	code := strings.Trim(textOf(n), "\n")
+	if strings.TrimSpace(code) == "" {
+		return
+	}
+	longest, run := len("``"), 0
+	for i := range len(code) {
+		run++
+		if code[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	w.gap = lineGap
+	w.word(fence + "\n" + code + "\n" + fence)
+	w.gap = lineGap
+}
+
+// control writes a form or one of its fields with what it takes to submit it.
+func (w *writer) control(n *html.Node) {
+	label := " [" + n.Data
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "action", "method", "type", "name", "value", "placeholder":
+			label += " " + a.Key + "=" + strconv.Quote(a.Val)
+		case "checked", "disabled":
+			label += " " + a.Key
+		}
+	}
+	w.text(label + "] ")
+	w.plain(n)
+}
+
+func (w *writer) option(n *html.Node) {
+	closing := ";"
+	if _, selected := lookUp(n, "selected"); selected {
+		closing = " (selected);"
+	}
+	w.within("", n, closing)
+	w.leave(spaceGap)
+}
+
+// textOf returns an element's text as it stands. Highlighters end a line of code with <br>, or make it a block.
+func textOf(n *html.Node) string {
+	return string(appendText(nil, n))
+}
+
+func appendText(text []byte, n *html.Node) []byte {
+	if n.Type == html.TextNode {
+		return append(text, n.Data...)
+	}
+	if isUnread(n) {
+		return text
+	}
+	for child := range n.ChildNodes() {
+		text = appendText(text, child)
+	}
+	if n.DataAtom == atom.Br || (isBlock(n) && lastRune(text) != '\n') {
+		text = append(text, '\n')
+	}
+	return text
+}
+
+func firstRune(n *html.Node) rune {
+	for n.FirstChild != nil {
+		n = n.FirstChild
+	}
+	if n.Type != html.TextNode {
+		return 0
+	}
+	r, _ := utf8.DecodeRuneInString(n.Data)
+	return r
+}
+
+func lastRune(text []byte) rune {
+	r, _ := utf8.DecodeLastRune(text)
+	return r
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,0 +1,48 @@
+package shell
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Downloads reports whether a command line names a web address.
+func Downloads(pipelines []Pipeline) bool { return len(addresses(pipelines)) > 0 }
+
+// Browses reports whether a command line fetches a page in order to read it. It does not if the page is one that the
+// agent is working on, is a repository's raw file, or goes through another program, which may pick out its markup.
+func Browses(pipelines []Pipeline) bool {
+	found := addresses(pipelines)
+	filtered := slices.ContainsFunc(pipelines, func(p Pipeline) bool { return len(p) > 1 })
+	return len(found) > 0 && !filtered && !slices.ContainsFunc(found, servesSource)
+}
+
+// addresses returns the first web address in each argument, which may be a script.
+func addresses(pipelines []Pipeline) []*url.URL {
+	var found []*url.URL
+	for _, c := range slices.Concat(pipelines...) {
+		for _, arg := range c.Args {
+			scheme, rest, _ := strings.Cut(arg, "://")
+			if !strings.HasSuffix(scheme, "http") && !strings.HasSuffix(scheme, "https") {
+				continue
+			}
+			if end := strings.IndexAny(rest, "\"'` \n"); end >= 0 {
+				rest = rest[:end]
+			}
+			if address, err := url.Parse("//" + rest); err == nil && address.Host != "" {
+				found = append(found, address)
+			}
+		}
+	}
+	return found
+}
+
+func servesSource(address *url.URL) bool {
+	host := address.Hostname()
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
+	}
+	isLocal := !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".local")
+	return isLocal || strings.HasPrefix(host, "raw.") || strings.Contains(address.Path, "/raw/")
+}
