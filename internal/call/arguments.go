@@ -52,21 +52,3 @@ func (c *Call) ArgumentText() string {
 	}
 	return text.String()
 }
-
-// Strings returns the strings in a JSON value, at any depth, but not its keys. Each has its place in Index.
-// It makes one pass, where walking the tree would scan a deep value once for each level.
-func Strings(value string) []gjson.Result {
-	var found []gjson.Result
-	for at := 0; ; {
-		skipped := strings.IndexByte(value[at:], '"')
-		if skipped < 0 {
-			return found
-		}
-		text := gjson.Parse(value[at+skipped:])
-		text.Index = at + skipped
-		at = min(len(value), text.Index+max(1, len(text.Raw)))
-		if isKey := strings.HasPrefix(strings.TrimLeft(value[at:], " \t\r\n"), ":"); !isKey {
-			found = append(found, text)
-		}
-	}
-}

@@ -40,6 +40,8 @@ type Call struct {
 	Nested []Origin `json:"nested"`
 	// Retrieved says that the output holds text which the model asked thresh to give back.
 	Retrieved bool `json:"retrieved"`
+	// Instructs says that the result tells the agent what to do, as a skill, a plan or the user's answer does.
+	Instructs bool `json:"-"`
 }
 
 // A Scope says whose call it is. With no Session, nothing is remembered but the ledger.
@@ -81,7 +83,7 @@ type Origin struct {
 	MayHold shell.Content `json:"mayHold,omitempty"`
 }
 
-// A Part is a piece of a whole output: a text, or the content of a file.
+// A Part is a piece of a whole output: a text, and then the content of a file. Either may be left out.
 type Part struct {
 	Text string `json:"text"`
 	File string `json:"file"`

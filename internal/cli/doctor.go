@@ -8,7 +8,7 @@ import (
 
 	"thresh/internal/config"
 	"thresh/internal/engine"
-	"thresh/internal/host"
+	"thresh/internal/install"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -19,13 +19,13 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example:           "  thresh doctor",
 		ValidArgsFunction: completeHosts,
 		RunE: func(c *cobra.Command, names []string) error {
-			var site host.Site
+			var site install.Site
 			hosts, err := namedHosts(names)
 			if err := errors.Join(err, locate(&site)); err != nil {
 				return err
 			}
 			var status error
-			report := func(subject, fine string, faults []host.Fault) {
+			report := func(subject, fine string, faults []install.Fault) {
 				if len(faults) == 0 {
 					fmt.Printf("ok    %s: %s\n", subject, fine)
 				}
@@ -52,22 +52,22 @@ func (a *app) doctorCommand() *cobra.Command {
 					}
 				}
 				if anywhere = anywhere || installed; !installed && len(names) > 0 {
-					report(h.Title, "", []host.Fault{{Problem: "thresh is not installed", Fix: "run `thresh init " + h.Name + "`"}})
+					report(h.Title, "", []install.Fault{{Problem: "thresh is not installed", Fix: "run `thresh init " + h.Name + "`"}})
 				} else if !installed && h.Present(site) {
 					fmt.Printf("-     %s: found, without thresh; `thresh init %s` adds it\n", h.Title, h.Name)
 				}
 			}
 			if !anywhere && len(names) == 0 {
-				report("hosts", "", []host.Fault{{Problem: "thresh is not installed in any", Fix: "run `thresh init`"}})
+				report("hosts", "", []install.Fault{{Problem: "thresh is not installed in any", Fix: "run `thresh init`"}})
 			}
 			return status
 		},
 	}
 }
 
-func (a *app) storeFaults() []host.Fault {
+func (a *app) storeFaults() []install.Fault {
 	if err := a.store().Writable(); err != nil {
-		return []host.Fault{{
+		return []install.Fault{{
 			Problem: "it cannot be written, so nothing is being cut: " + err.Error(),
 			Fix:     "make the folder writable, or set THRESH_HOME to one that is",
 		}}
@@ -75,17 +75,17 @@ func (a *app) storeFaults() []host.Fault {
 	return nil
 }
 
-func (a *app) settingsFaults() []host.Fault {
+func (a *app) settingsFaults() []install.Fault {
 	options := a.options("cli")
 	options.Warn = nil
 	loaded := engine.New(options).Config(a.cwd)
-	var faults []host.Fault
+	var faults []install.Fault
 	for _, problem := range loaded.Problems {
-		faults = append(faults, host.Fault{Problem: problem.Message, Fix: "correct it; until then it is ignored"})
+		faults = append(faults, install.Fault{Problem: problem.Message, Fix: "correct it; until then it is ignored"})
 	}
 	for _, file := range loaded.Files {
 		if !file.Trusted {
-			faults = append(faults, host.Fault{Problem: file.Path + " is untrusted, and so ignored", Fix: "read it, then run `thresh filters trust`"})
+			faults = append(faults, install.Fault{Problem: file.Path + " is untrusted, and so ignored", Fix: "read it, then run `thresh filters trust`"})
 		}
 	}
 	return faults

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"thresh/internal/host"
+	"thresh/internal/host/known"
 	"thresh/internal/serve"
 )
 
@@ -26,7 +26,7 @@ func (a *app) hookCommand() *cobra.Command {
 				return
 			}
 			name := "hook"
-			if at := slices.IndexFunc(args, func(arg string) bool { _, ok := host.Named(arg); return ok }); at >= 0 {
+			if at := slices.IndexFunc(args, func(arg string) bool { _, ok := known.Named(arg); return ok }); at >= 0 {
 				name = args[at]
 			}
 			options := a.options(name)
@@ -35,9 +35,9 @@ func (a *app) hookCommand() *cobra.Command {
 
 			input := bytes.NewBuffer(make([]byte, 0, 64<<10))
 			_, _ = input.ReadFrom(io.LimitReader(os.Stdin, serve.MaxMessageBytes)) // a part of a payload is not JSON, and is answered as such
-			reply, tidy := host.Hook(name, input.Bytes(), options)
+			reply, finish := known.Hook(name, input.Bytes(), options)
 			_, _ = os.Stdout.Write(reply)
-			tidy()
+			finish()
 		},
 	}
 }

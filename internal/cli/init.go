@@ -12,10 +12,11 @@ import (
 	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/host"
+	"thresh/internal/install"
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var site host.Site
+	var site install.Site
 	var dryRun, project bool
 	c := &cobra.Command{
 		Use:   "init [HOST...]",
@@ -62,7 +63,7 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 // concerns reports whether a host that was not named is to be set up.
-func concerns(h host.Host, site host.Site) bool {
+func concerns(h host.Host, site install.Site) bool {
 	changes, err := h.Plan(site)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return false
@@ -72,7 +73,7 @@ func concerns(h host.Host, site host.Site) bool {
 	return h.Present(site)
 }
 
-func setUp(ctx context.Context, h host.Host, site host.Site, dryRun bool) error {
+func setUp(ctx context.Context, h host.Host, site install.Site, dryRun bool) error {
 	changes, err := h.Plan(site)
 	if err != nil {
 		return err
@@ -97,7 +98,10 @@ func setUp(ctx context.Context, h host.Host, site host.Site, dryRun bool) error 
 		fmt.Printf("%s: thresh is removed from its next start.\n", h.Title)
 	default:
 		fmt.Printf("%s: thresh is on from its next start.\n", h.Title)
-		for line := range strings.Lines(h.Next) {
+		if h.Advice == nil {
+			break
+		}
+		for line := range strings.Lines(h.Advice(site)) {
 			fmt.Println(" ", strings.TrimSpace(line))
 		}
 	}

@@ -6,28 +6,31 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"thresh/internal/host"
+	"thresh/internal/host/known"
+	"thresh/internal/install"
 )
 
 // locate tells site where the user's home and this binary are.
-func locate(site *host.Site) error {
+func locate(site *install.Site) error {
 	home, homeErr := os.UserHomeDir()
 	binary, binaryErr := os.Executable()
 	// A package manager's link on PATH outlives the versioned folder that it leads to.
 	if link, err := exec.LookPath("thresh"); err == nil && filepath.IsAbs(link) && program() == "thresh" {
 		binary = link
 	}
-	site.Home, site.Binary = home, binary
+	site.Home, site.Binary, site.Windows = home, binary, runtime.GOOS == "windows"
 	return errors.Join(homeErr, binaryErr)
 }
 
 func hostNames() []string {
 	var names []string
-	for _, h := range host.All() {
+	for _, h := range known.Hosts() {
 		names = append(names, h.Name)
 	}
 	return names
@@ -36,11 +39,11 @@ func hostNames() []string {
 // namedHosts returns the hosts with those names, or all if there are none.
 func namedHosts(names []string) ([]host.Host, error) {
 	if len(names) == 0 {
-		return host.All(), nil
+		return known.Hosts(), nil
 	}
 	var hosts []host.Host
 	for _, name := range names {
-		h, ok := host.Named(name)
+		h, ok := known.Named(name)
 		if !ok {
 			return nil, fmt.Errorf("no host is named %q; the hosts are %s", name, strings.Join(hostNames(), ", "))
 		}

@@ -40,6 +40,7 @@ func completeResult(c *Call) {
 	for _, nested := range c.Nested {
 		hint, _ := hintOf(nested)
 		c.MayHold |= hint.Prints & shell.Source
+		c.Retrieved = c.Retrieved || isOurs(&Call{Origin: nested})
 	}
 	// An unknown tool, such as an MCP server's, may read files too.
 	if c.Tool == Other && (c.Path != "" || named(c, "read", "file", "view", "grep", "diff", "content", "code_search", "search_code")) {

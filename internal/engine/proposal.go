@@ -3,7 +3,9 @@ package engine
 import (
 	"strings"
 
+	"thresh/internal/ledger"
 	"thresh/internal/mask"
+	"thresh/internal/tokens"
 )
 
 // A Proposal is the text that the engine would have the model see. Nothing is remembered or booked until Commit,
@@ -52,6 +54,12 @@ func (p *Proposal) take(f form) {
 	p.Changed = p.Text != p.job.original
 }
 
+// Original returns the host's own text.
+func (p *Proposal) Original() string { return p.job.original }
+
+// Shortened reports whether Text was made shorter, and not only masked.
+func (p *Proposal) Shortened() bool { return p.Changed && len(p.form.stages) > 0 }
+
 // HidesSecret reports whether the host's own text holds a secret, so that it must be replaced at any cost.
 func (p *Proposal) HidesSecret() bool {
 	masked := p.job.call.Wrap(p.job.clean(p.job.call.Output))
@@ -71,4 +79,12 @@ func (p *Proposal) Commit(shown string) Report {
 	report := j.finish(f, shown)
 	report.Changed = shown != j.original
 	return report
+}
+
+// Prompt returns what the model needs to know about thresh's marks, for a host that takes it once
+// at the start of a conversation. It books what that costs.
+func (e *Engine) Prompt(scope Scope) string {
+	_, prompt := e.Describe()
+	e.book(e.scoped(scope), ledger.Record{Kind: ledger.Request, Session: scope.Session, After: tokens.Estimate(prompt)})
+	return prompt
 }

@@ -1,49 +1,25 @@
 package replay
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"thresh/internal/engine"
 	"thresh/internal/shell"
 )
 
-// stringsIn returns every string in a JSON value.
-func stringsIn(value gjson.Result) (found []string) {
-	// One pass, where walking the tree would scan a deep value once for each level.
-	for rest := value.Raw; ; {
-		start := strings.IndexByte(rest, '"')
-		if start < 0 {
-			return found
-		}
-		text := gjson.Parse(rest[start:])
-		if rest = rest[min(len(rest), start+max(1, len(text.Raw))):]; !strings.HasPrefix(strings.TrimSpace(rest), ":") {
-			found = append(found, text.Str)
-		}
-	}
-}
+// shortestQuote is the length from which a line is too long to be guessed.
+const shortestQuote = 20
 
 // quotedLines returns the lines that an edit expects to find, of those too long to be guessed.
-func quotedLines(input gjson.Result) (lines []string) {
-	const shortest = 20
-	add := func(line string) {
-		if line = strings.TrimSpace(line); len(line) >= shortest {
-			lines = append(lines, line)
-		}
-	}
-	for _, path := range []string{"old_string", "old_str", "oldText", "edits.#.old_string", "edits.#.oldText"} {
-		for _, old := range input.Get(path).Array() {
-			for line := range strings.Lines(old.Str) {
-				add(line)
+func quotedLines(call engine.Call) (lines []string) {
+	for _, change := range call.Changes() {
+		for _, hunk := range change.Hunks {
+			for line := range strings.Lines(hunk.Old) {
+				if trimmed := strings.TrimSpace(line); len(trimmed) >= shortestQuote {
+					lines = append(lines, trimmed)
+				}
 			}
-		}
-	}
-	for line := range strings.Lines(input.Get("input").Str) { // a patch
-		if line[0] == '-' || line[0] == ' ' {
-			add(line[1:])
 		}
 	}
 	return lines
@@ -81,7 +57,7 @@ func kindOf(call engine.Call) (kind, command string) {
 	default:
 		return "other tools", ""
 	}
-	pipelines := shell.Pipelines(cmp.Or(call.Command, gjson.GetBytes(call.Input, "command").Str, gjson.GetBytes(call.Input, "cmd").Str))
+	pipelines := shell.Pipelines(call.Command)
 	switch shell.Understand(pipelines).Prints &^ shell.Caption {
 	case shell.File:
 		return reads, ""
@@ -92,7 +68,8 @@ func kindOf(call engine.Call) (kind, command string) {
 	case shell.Diff:
 		return "diffs", ""
 	case shell.Output, 0:
-		if command = commandOf(pipelines); command == "ls" || strings.HasPrefix(command, "ls ") {
+		command = commandOf(pipelines)
+		if command == "ls" || strings.HasPrefix(command, "ls ") {
 			return listings, ""
 		}
 		return "command output", command

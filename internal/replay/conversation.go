@@ -8,12 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"thresh/internal/engine"
 	"thresh/internal/ledger"
 	"thresh/internal/provider"
 	"thresh/internal/store"
+	"thresh/internal/transcript"
 )
 
 // Where a log does not tell, a host is taken to be like dsh.
@@ -24,7 +23,7 @@ const (
 
 // A conversation keeps two contexts in step: the one that was logged, and the one with thresh.
 type conversation struct {
-	*transcript
+	*log
 	outcome
 	options Options
 	engine  *engine.Engine
@@ -56,8 +55,8 @@ func (p *prompt) send(prices provider.Terms) (cost float64) {
 	return cost
 }
 
-func newConversation(t *transcript, s store.Store, options Options) *conversation {
-	c := &conversation{transcript: t, options: options, tally: ledger.NewTally(time.Time{}), at: map[string]int{}}
+func newConversation(l *log, s store.Store, options Options) *conversation {
+	c := &conversation{log: l, options: options, tally: ledger.NewTally(time.Time{}), at: map[string]int{}}
 	c.kinds, c.commands = map[string]*Output{}, map[string]*Output{}
 	c.engine = engine.New(engine.Options{
 		Dirs: options.Dirs, Store: s, Program: func() string { return "thresh" },
@@ -72,21 +71,21 @@ func newConversation(t *transcript, s store.Store, options Options) *conversatio
 }
 
 func (c *conversation) counts() bool {
-	return c.now.IsZero() || !c.now.Before(c.forked) && !c.now.Before(c.options.Since)
+	return c.Now.IsZero() || !c.Now.Before(c.Forked) && !c.Now.Before(c.options.Since)
 }
 
-func (c *conversation) scope() engine.Scope { return engine.Scope{Session: "replay", Cwd: c.cwd} }
+func (c *conversation) scope() engine.Scope { return engine.Scope{Session: "replay", Cwd: c.Cwd} }
 
-func (c *conversation) apply(e event) {
-	c.engine.Tools = c.evicts
-	switch e.kind {
-	case message:
-		c.addToBoth(e.text, c.options.Count(e.text))
-	case request:
-		c.request(e.size)
-	case result:
-		c.result(e.call)
-	case compaction:
+func (c *conversation) apply(e transcript.Event) {
+	c.engine.Tools = c.host.Evicts
+	switch e.Kind {
+	case transcript.Message:
+		c.addToBoth(e.Text, c.options.Count(e.Text))
+	case transcript.Request:
+		c.request(e.Size)
+	case transcript.Result:
+		c.result(e.Call)
+	case transcript.Compaction:
 		c.forget()
 	}
 }
@@ -125,12 +124,12 @@ func (c *conversation) request(logged int) {
 
 	var idle time.Duration
 	if !c.lastRequest.IsZero() {
-		idle = c.now.Sub(c.lastRequest)
+		idle = c.Now.Sub(c.lastRequest)
 	}
-	if c.lastRequest = c.now; idle > c.prices().CacheLife {
+	if c.lastRequest = c.Now; idle > c.prices().CacheLife {
 		c.without.cached, c.with.cached = 0, 0
 	}
-	if c.evicts {
+	if c.host.Evicts {
 		c.step(idle)
 	}
 	c.send(true)
@@ -155,14 +154,14 @@ func (c *conversation) prices() provider.Terms {
 	if c.options.Prices != nil {
 		return *c.options.Prices
 	}
-	return engine.TermsOf(engine.Step{Provider: c.provider, Model: c.model}, c.engine.Config(c.cwd).Settings)
+	return engine.TermsOf(engine.Step{Provider: c.Provider, Model: c.Model}, c.engine.Config(c.Cwd).Settings)
 }
 
 func (c *conversation) step(idle time.Duration) {
 	prices := c.prices()
 	first := len(c.entries)
 	for _, r := range c.engine.Step(engine.Step{
-		Scope: c.scope(), Tokens: c.with.size, Window: cmp.Or(c.window, usualWindow), Provider: c.provider, Model: c.model,
+		Scope: c.scope(), Tokens: c.with.size, Window: cmp.Or(c.Window, usualWindow), Provider: c.Provider, Model: c.Model,
 		IdleMs: float64(idle.Milliseconds()), CacheRead: prices.CacheRead, CacheWrite: prices.CacheWrite,
 	}) {
 		e, tokens := &c.entries[c.at[r.ID]], c.options.Count(r.Text)
@@ -192,19 +191,18 @@ func (c *conversation) send(logged bool) {
 }
 
 func (c *conversation) result(call engine.Call) {
-	input := gjson.ParseBytes(call.Input)
 	if call.Tool == engine.Edit {
-		if missed := c.reread(quotedLines(input)); c.counts() {
+		if missed := c.reread(quotedLines(call)); c.counts() {
 			c.Edits++
 			c.EditsMissed += missed
 		}
 	}
-	arguments := strings.Join(stringsIn(input), "\n")
+	arguments := strings.TrimSuffix(call.ArgumentText(), "\n")
 	c.addToBoth(arguments, c.options.Count(arguments))
 
 	c.results++
 	call.Scope, call.ID = c.scope(), strconv.Itoa(c.results)
-	report, original := c.engine.Result(call), call.Head+call.Output+call.Tail
+	report, original := c.engine.Result(call), call.Whole()
 	before := c.options.Count(original)
 	after := before
 	if report.Text != original {
@@ -246,7 +244,7 @@ func (c *conversation) newest(match func(entry) bool) *entry {
 }
 
 func (c *conversation) finish() outcome {
-	c.Name, c.reducers = c.host, c.tally.Gain().Reducers
+	c.Name, c.reducers = c.host.Name, c.tally.Gain().Reducers
 	if c.Requests > 0 {
 		c.Conversations = 1
 	}

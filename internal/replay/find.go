@@ -13,11 +13,12 @@ import (
 func UsualFolders() []string {
 	home, _ := os.UserHomeDir() // without one, only a host's own variable leads anywhere
 	var folders []string
-	for _, f := range formats() {
-		if f.folder != nil && filepath.IsAbs(f.folder(home)) {
-			folders = append(folders, f.folder(home))
+	for _, h := range loggingHosts() {
+		if h.Log.Folders != nil {
+			folders = append(folders, h.Log.Folders(home)...)
 		}
 	}
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return !filepath.IsAbs(folder) })
 	return folders
 }
 

@@ -6,38 +6,42 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
-	"thresh/internal/engine"
+	"thresh/internal/host"
+	"thresh/internal/install"
+	"thresh/internal/transcript"
 )
 
-// portable is the format of the savings benchmark, which docs/gain.md describes.
+// portable stands for the host of a transcript in the savings benchmark's format, which docs/gain.md describes.
 // Whatever recorded such a transcript, it is replayed as dsh would show it.
-func portable() format {
-	return format{
-		host: "transcript", evicts: true,
-		begins: func(r gjson.Result) bool { return r.Get("type").Str == "meta" },
-		reader: func(t *transcript) func(gjson.Result) { return t.portableRecord },
+func portable() host.Host {
+	format := &transcript.Format{
+		Begins: func(record gjson.Result) bool { return record.Get("type").Str == "meta" },
+		Reader: func(t *transcript.Transcript) func(gjson.Result) {
+			return func(record gjson.Result) { readPortable(t, record.Map()) }
+		},
 	}
+	return host.Host{Target: install.Target{Name: "transcript"}, Log: format, Evicts: true}
 }
 
-func (t *transcript) portableRecord(r gjson.Result) {
-	switch r.Get("type").Str {
+func readPortable(t *transcript.Transcript, record map[string]gjson.Result) {
+	switch record["type"].Str {
 	case "assistant":
-		t.request(0)
-		fallthrough
+		t.Request(0)
+		t.Say(record["text"].Str)
 	case "user":
-		t.say(r.Get("text").Str)
+		t.Say(record["text"].Str)
 	case "tool":
-		call := engine.Call{
-			Origin: engine.Origin{Tool: call.Kind(r.Get("tool").Str), Name: r.Get("name").Str, Command: r.Get("command").Str, Path: r.Get("path").Str},
-			Input:  []byte(r.Get("input").Raw), Output: r.Get("output").Str,
+		c := call.Call{Input: []byte(record["input"].Raw), Output: record["output"].Str}
+		c.Tool, c.Name = call.Kind(record["tool"].Str), record["name"].Str
+		c.Command, c.Path = record["command"].Str, record["path"].Str
+		if exit := record["exit"]; exit.Type == gjson.Number {
+			c.Exit = new(int(exit.Int()))
 		}
-		if exit := r.Get("exit"); exit.Type == gjson.Number {
-			call.Exit = new(int(exit.Int()))
+		if c.Tool == call.Read {
+			c.Output = renumber(c.Output)
 		}
-		if call.Tool == engine.Read {
-			call.Output = renumber(call.Output)
-		}
-		t.result(call)
+		c.Complete()
+		t.Emit(transcript.Event{Kind: transcript.Result, Call: c})
 	}
 }
 

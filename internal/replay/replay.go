@@ -16,6 +16,7 @@ import (
 	"thresh/internal/config"
 	"thresh/internal/provider"
 	"thresh/internal/store"
+	"thresh/internal/transcript"
 )
 
 // Options say how to replay.
@@ -67,10 +68,10 @@ func Run(ctx context.Context, files []string, options Options) (Summary, error) 
 
 func replayFile(ctx context.Context, path string, s store.Store, options Options) outcome {
 	defer os.RemoveAll(s.Dir)
-	t := &transcript{}
-	c := newConversation(t, s, options)
-	t.emit = c.apply
-	err := withLog(path, func(log io.Reader) error { return t.read(log, ctx.Err) })
+	l := &log{}
+	c := newConversation(l, s, options)
+	l.Emit = c.apply
+	err := transcript.WithFile(path, func(text io.Reader) error { return l.read(text, ctx.Err) })
 	if err == nil && c.Calls > 0 {
 		// Without a store nothing is cut, which must not pass for a small saving.
 		if err = s.Writable(); err != nil {

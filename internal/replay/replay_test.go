@@ -16,30 +16,31 @@ import (
 	"thresh/internal/provider"
 	"thresh/internal/store"
 	"thresh/internal/tokens"
+	"thresh/internal/transcript"
 )
 
 // outline names a log's requests, results and compactions.
-func outline(log io.Reader) (string, error) {
+func outline(text io.Reader) (string, error) {
 	var events []string
-	t := &transcript{}
-	t.emit = func(e event) {
-		switch e.kind {
-		case request:
+	l := &log{}
+	l.Emit = func(e transcript.Event) {
+		switch e.Kind {
+		case transcript.Request:
 			events = append(events, ">")
-		case compaction:
+		case transcript.Compaction:
 			events = append(events, "compacted")
-		case result:
-			name := string(e.call.Tool)
-			if e.call.Exit != nil && *e.call.Exit != 0 {
-				name += fmt.Sprintf("(%d %.4s)", *e.call.Exit, e.call.Output)
-			} else if strings.Contains(strings.SplitN(e.call.Output, "\n", 2)[0], "func step1()") {
+		case transcript.Result:
+			name := string(e.Call.Tool)
+			if e.Call.Exit != nil && *e.Call.Exit != 0 {
+				name += fmt.Sprintf("(%d %.4s)", *e.Call.Exit, e.Call.Output)
+			} else if strings.Contains(strings.SplitN(e.Call.Output, "\n", 2)[0], "func step1()") {
 				name += "*" // the file's first line comes first, so no wrapper is left
 			}
 			events = append(events, name)
 		}
 	}
-	err := t.read(log, context.Background().Err)
-	return t.host + " " + t.cwd + " " + strings.Join(events, " "), err
+	err := l.read(text, context.Background().Err)
+	return l.host.Name + " " + l.Cwd + " " + strings.Join(events, " "), err
 }
 
 // The real hosts wrote these logs, against a scripted model. Their prompts were taken out.
@@ -49,10 +50,10 @@ func TestReadsEachHostsLog(t *testing.T) {
 		"claude.jsonl":          "claude /tmp/proj > read* > bash(3 构建失败) bash* > edit > other(1 File) > bash* > compacted >",
 		"codex.jsonl":           "codex /tmp/proj > bash* > bash(3 构建失败) bash* > edit > bash* >",
 		"codex-compacted.jsonl": "codex /tmp/proj > bash* > bash(3 构建失败) bash* > compacted > edit > bash* > compacted >",
-		"codex-code-mode.jsonl": "codex /tmp/proj > bash* > bash(3 构建失败) > bash* >",
+		"codex-code-mode.jsonl": "codex /tmp/proj > other* > other > other* >",
 		"pi.jsonl":              "pi /tmp/proj > read* > bash(3 构建失败) bash* > edit > other(1 ENOE) > bash* > compacted > bash* >",
 	} {
-		err := withLog(filepath.Join("testdata", name), func(log io.Reader) error {
+		err := transcript.WithFile(filepath.Join("testdata", name), func(log io.Reader) error {
 			text, _ := io.ReadAll(log)
 			for _, text := range []string{string(text), "\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n")} {
 				if got, err := outline(strings.NewReader(text)); err != nil || got != want {
@@ -198,10 +199,10 @@ func TestLedgerAgreesWithReplay(t *testing.T) {
 	for i := range 120 {
 		records = append(records, record{"tool": "read", "path": fmt.Sprint("file", i, ".go"), "output": source(i, 150)})
 	}
-	log := &transcript{window: 100_000}
-	c := newConversation(log, store.Store{Dir: t.TempDir()}, Options{Count: tokens.Estimate, Prices: new(provider.Model{Provider: "anthropic"}.Terms())})
-	log.emit, log.model = c.apply, "deepseek"
-	if err := log.read(strings.NewReader(portableLog(records...)), t.Context().Err); err != nil {
+	l := &log{Transcript: transcript.Transcript{Window: 100_000, Model: "deepseek"}}
+	c := newConversation(l, store.Store{Dir: t.TempDir()}, Options{Count: tokens.Estimate, Prices: new(provider.Model{Provider: "anthropic"}.Terms())})
+	l.Emit = c.apply
+	if err := l.read(strings.NewReader(portableLog(records...)), t.Context().Err); err != nil {
 		t.Fatal(err)
 	}
 	g := c.tally.Gain()
@@ -238,7 +239,7 @@ func TestNamesCommandsThatLackAReducer(t *testing.T) {
 func FuzzReplay(f *testing.F) {
 	files, _ := Find([]string{"testdata"}, time.Time{})
 	for _, file := range files {
-		_ = withLog(file, func(log io.Reader) error {
+		_ = transcript.WithFile(file, func(log io.Reader) error {
 			text, err := io.ReadAll(io.LimitReader(log, 16<<10))
 			f.Add(string(text))
 			return err
@@ -246,10 +247,10 @@ func FuzzReplay(f *testing.F) {
 	}
 	f.Add(portableLog(record{"tool": "edit", "input": record{"input": "-a\n", "edits": []record{{"oldText": "b"}}}}))
 	f.Fuzz(func(t *testing.T, text string) {
-		log := &transcript{}
-		c := newConversation(log, store.Store{}, Options{Count: tokens.Estimate})
-		log.emit = c.apply
-		_ = log.read(strings.NewReader(text), t.Context().Err)
+		l := &log{}
+		c := newConversation(l, store.Store{}, Options{Count: tokens.Estimate})
+		l.Emit = c.apply
+		_ = l.read(strings.NewReader(text), t.Context().Err)
 		if _, err := json.Marshal(summarize([]string{"log"}, []outcome{c.finish()})); err != nil {
 			t.Fatal(err)
 		}

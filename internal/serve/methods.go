@@ -6,6 +6,7 @@ import (
 
 	"thresh/internal/config"
 	"thresh/internal/engine"
+	"thresh/internal/host/known"
 	"thresh/internal/shell"
 )
 
@@ -13,6 +14,7 @@ type object = map[string]any
 
 // Lines serves the protocol of docs/protocol.md until in ends.
 func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error {
+	host, _ := known.Named(e.Host)
 	return serveLines(in, out, map[string]method{
 		"describe": typed(func(struct{}) (any, error) {
 			tools, prompt := e.Describe()
@@ -26,14 +28,14 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 		"validate": typed(func(p struct{ Settings object }) (any, error) {
 			return object{"problems": append([]config.Problem{}, engine.Validate(p.Settings)...)}, nil
 		}),
-		"result": typed(func(call engine.Call) (any, error) {
-			if call.Session == "" || call.ID == "" {
+		"result": typed(func(p callParams) (any, error) {
+			if p.Session == "" || p.ID == "" {
 				return nil, errors.New("session and id are required")
 			}
-			return object{"text": e.Result(call).Text}, nil
+			return object{"text": e.Result(p.answered(host)).Text}, nil
 		}),
-		"step": typed(func(step engine.Step) (any, error) {
-			return object{"replace": e.Step(step)}, nil
+		"step": typed(func(p stepParams) (any, error) {
+			return object{"replace": e.Step(p.step(host))}, nil
 		}),
 		"mask": typed(func(p maskParams) (any, error) {
 			if masked := e.Mask(p.Cwd, p.Texts); masked != nil {
@@ -41,8 +43,8 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			}
 			return object{}, nil
 		}),
-		"check": typed(func(call engine.Call) (any, error) {
-			if reason := e.Check(call); reason != "" {
+		"check": typed(func(p callParams) (any, error) {
+			if reason := e.Check(p.asked(host)); reason != "" {
 				return object{"deny": reason}, nil
 			}
 			return object{}, nil

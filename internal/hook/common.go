@@ -1,0 +1,59 @@
+package hook
+
+import "thresh/internal/call"
+
+// Codex and Gemini CLI took the form of their payloads and replies from Claude Code. This file has what they share.
+
+// Name returns the event's name.
+func (p Payload) Name() string { return p.Text("hook_event_name") }
+
+// HasCommonForm tells Claude Code's and Codex's payloads from those of the hosts that only imitate them.
+func (p Payload) HasCommonForm() bool {
+	fromCopilot := p.Has("timestamp") && !p.Has("transcript_path")
+	fromGemini := p.Name() == "BeforeTool" || p.Name() == "AfterTool"
+	return p.Has("hook_event_name") && !fromCopilot && !fromGemini && !p.Has("cursor_version")
+}
+
+// Scope gives each subagent a conversation of its own.
+func (p Payload) Scope() call.Scope {
+	scope := call.Scope{Session: p.Text("session_id"), Cwd: p.Text("cwd")}
+	if agent := p.Text("agent_id"); agent != "" {
+		scope.Session, scope.Parent = scope.Session+"/"+agent, scope.Session
+	}
+	return scope
+}
+
+// ToolCall decodes the call that the event is about.
+func (e *Event) ToolCall() call.Call {
+	return e.Call(e.Scope(), e.Text("tool_use_id"), e.Text("tool_name"), e.Payload["tool_input"])
+}
+
+// Specific wraps a reply that is particular to the event.
+func (e *Event) Specific(reply Fields) any {
+	reply["hookEventName"] = e.Name()
+	return Fields{"hookSpecificOutput": reply}
+}
+
+// StartSession answers the start of a session, which is also reported after a compaction.
+func (e *Event) StartSession() any {
+	if e.Text("source") != "startup" {
+		e.Forget(e.Scope())
+	}
+	return e.Greet()
+}
+
+// Greet gives the prompt to a conversation that lacks it.
+func (e *Event) Greet() any {
+	if e.Text("source") == "resume" {
+		return nil
+	}
+	return e.Specific(Fields{"additionalContext": e.Prompt(e.Scope())})
+}
+
+// DenyIfHarmful answers PreToolUse. It never allows a call, because that would override the user's rules.
+func (e *Event) DenyIfHarmful(c call.Call) any {
+	if reason := e.Refusal(c); reason != "" {
+		return e.Specific(Fields{"permissionDecision": "deny", "permissionDecisionReason": reason})
+	}
+	return nil
+}

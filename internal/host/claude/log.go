@@ -1,0 +1,71 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"thresh/internal/call"
+	"thresh/internal/transcript"
+)
+
+func logFormat() *transcript.Format {
+	return &transcript.Format{
+		Folders: func(home string) []string { return []string{filepath.Join(folder(home), "projects")} },
+		Begins:  func(record gjson.Result) bool { return record.Get("parentUuid").Exists() },
+		Reader:  func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
+	}
+}
+
+type logReader struct {
+	*transcript.Transcript
+	sidechain *bool  // It says whether this log is a subagent's.
+	lastReply string // Each block of a reply has a record of its own, and all have this id.
+}
+
+func (l *logReader) read(record gjson.Result) {
+	kind := record.Get("type").Str
+	if kind == "system" && record.Get("subtype").Str == "compact_boundary" {
+		l.Compact()
+	}
+	if kind != "user" && kind != "assistant" {
+		return
+	}
+	// Older versions mix a subagent's records into its parent's log.
+	sidechain := record.Get("isSidechain").Bool()
+	l.sidechain = cmp.Or(l.sidechain, &sidechain)
+	if sidechain != *l.sidechain {
+		return
+	}
+	l.Now, l.Cwd = record.Get("timestamp").Time(), cmp.Or(l.Cwd, record.Get("cwd").Str)
+	message := record.Get("message")
+	if kind == "assistant" {
+		l.noteReply(message)
+	}
+	content := message.Get("content")
+	l.Say(transcript.TextOf(content))
+	for _, block := range content.Array() {
+		switch block.Get("type").Str {
+		case "tool_use":
+			l.Ask(block.Get("id").Str, block.Get("name").Str, block.Get("input").Raw)
+		case "tool_result":
+			details := json.RawMessage(record.Get("toolUseResult").Raw)
+			outcome := call.Outcome{IsError: new(block.Get("is_error").Bool()), Details: details}
+			l.Answer(block.Get("tool_use_id").Str, transcript.TextOf(block.Get("content")), outcome)
+		}
+	}
+}
+
+// noteReply notes the request that a reply answers, unless Claude Code made the reply up itself.
+func (l *logReader) noteReply(message gjson.Result) {
+	id, model := message.Get("id").Str, message.Get("model").Str
+	if id == l.lastReply || model == "<synthetic>" {
+		return
+	}
+	l.lastReply, l.Model = id, model
+	usage := message.Get("usage").Map()
+	cached := usage["cache_read_input_tokens"].Int() + usage["cache_creation_input_tokens"].Int()
+	l.Request(usage["input_tokens"].Int() + cached)
+}

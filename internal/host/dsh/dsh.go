@@ -1,0 +1,81 @@
+// Package dsh is all that thresh knows of DeepSeek Harness. Its plugin is in plugins/dsh.
+package dsh
+
+import (
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"thresh/internal/call"
+	"thresh/internal/engine"
+	"thresh/internal/host"
+)
+
+// Host returns dsh's row of the table.
+func Host() host.Host {
+	return host.Host{
+		Target:   target(),
+		Dialect:  call.Dialect{Tools: tools(), ReadArguments: readArguments, Unwrap: unwrap},
+		Log:      logFormat(),
+		Evicts:   true,
+		ReadStep: readStep,
+	}
+}
+
+func tools() call.Tools {
+	return call.Tools{
+		"bash":              {Kind: call.Bash},
+		"pwsh":              {Kind: call.Bash},
+		"read":              {Kind: call.Read},
+		"grep":              {Kind: call.Grep},
+		"glob":              {Kind: call.Glob},
+		"edit":              {Kind: call.Edit},
+		"apply_patch":       {Kind: call.Edit},
+		"write":             {Kind: call.Write},
+		editorTool:          {Kind: call.Edit},
+		"skill":             {Instructs: true},
+		"todo_write":        {Instructs: true},
+		"ask_user_question": {Instructs: true},
+		"exit_plan_mode":    {Instructs: true},
+		"create_goal":       {Instructs: true},
+		"get_goal":          {Instructs: true},
+		"update_goal":       {Instructs: true},
+	}
+}
+
+// editorTool also reads and writes. Its argument "command" says which.
+const editorTool = "str_replace_editor"
+
+func readArguments(c *call.Call) {
+	if c.Name == editorTool {
+		switch c.Argument("command").Str {
+		case "view":
+			c.Tool = call.Read
+		case "create":
+			c.Tool = call.Write
+		}
+	}
+	// A session can move to another folder, where a relative path would mean another file.
+	if path := c.Argument("file_path", "path").Str; path != "" && c.Tool != call.Other {
+		c.Path = filepath.Clean(path)
+		if !filepath.IsAbs(path) {
+			c.Path = filepath.Join(c.Cwd, path)
+		}
+	}
+}
+
+// dsh compacts at compactionShare of the window. The versions that count their spill limit in tokens
+// also compact early enough to leave room for the answer and a summary.
+const (
+	compactionShare = 0.8
+	summaryHeadroom = 65_536
+)
+
+// readStep narrows the window to one of which dsh compacts at compactionShare, so that eviction still comes first.
+// Its details are spill, the settings of dsh's spill policy, and maxTokens, the longest answer.
+func readStep(step *engine.Step, details gjson.Result) {
+	room := step.Window - int(details.Get("maxTokens").Int()) - summaryHeadroom
+	if details.Get("spill.maxInlineTokens").Int() > 0 && room > 0 {
+		step.Window = min(step.Window, int(float64(room)/compactionShare))
+	}
+}

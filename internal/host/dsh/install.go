@@ -1,0 +1,69 @@
+package dsh
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"thresh/internal/install"
+)
+
+func target() install.Target {
+	return install.Target{
+		Name: "dsh", Title: "DeepSeek Harness", Program: "dsh", Folder: folder,
+		Steps: steps, Faults: faults,
+	}
+}
+
+func steps(site install.Site) ([]install.Change, error) {
+	if site.Project != "" {
+		const problem = "dsh has plugins for profiles, not for projects; use --profile"
+		return nil, fmt.Errorf("%s: %w", problem, errors.ErrUnsupported)
+	}
+	names := site.Profiles
+	if len(names) == 0 {
+		names = profileNames(folder(site.Home))
+	}
+	var changes []install.Change
+	for _, name := range names {
+		p, err := profileIn(folder(site.Home), name)
+		if err != nil {
+			return nil, err
+		}
+		_, absent := os.Stat(p.pluginFolder())
+		switch {
+		case !site.Uninstall:
+			apply := func(ctx context.Context) error { return p.install(ctx, site) }
+			changes = append(changes, install.Change{Summary: "install the plugin in profile " + name, Apply: apply})
+		case p.loadsPlugin() || absent == nil:
+			summary := "remove the plugin from profile " + name
+			changes = append(changes, install.Change{Summary: summary, Apply: p.uninstall})
+		}
+	}
+	return changes, nil
+}
+
+// faults tries each profile's own copy of thresh.
+func faults(ctx context.Context, site install.Site) []install.Fault {
+	ours, _ := os.ReadFile(site.Binary)
+	var found []install.Fault
+	for _, name := range profileNames(folder(site.Home)) {
+		p, err := profileIn(folder(site.Home), name)
+		if err != nil || !p.loadsPlugin() {
+			continue
+		}
+		fix := "run `thresh init dsh --profile " + name + "`"
+		binary := filepath.Join(p.packageFolder(), "bin", packagedBinary(runtime.GOOS, runtime.GOARCH))
+		if err := install.ProbeServe(ctx, binary); err != nil {
+			found = append(found, install.Fault{Problem: "profile " + name + ": " + err.Error(), Fix: fix})
+		} else if theirs, _ := os.ReadFile(binary); !bytes.Equal(ours, theirs) {
+			problem := "profile " + name + " has a stale binary: its copy of thresh differs from this one"
+			found = append(found, install.Fault{Problem: problem, Fix: fix})
+		}
+	}
+	return found
+}

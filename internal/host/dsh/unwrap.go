@@ -1,0 +1,137 @@
+package dsh
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"thresh/internal/call"
+)
+
+const (
+	// bytesPerToken is dsh's own estimate.
+	bytesPerToken = 4
+	// With no spill policy, a result is bounded only by what bash keeps of its two streams.
+	uncutBytes = 2 * 64_000
+	// stderrHeading stands between a command's two streams.
+	stderrHeading = "[stderr]\n"
+)
+
+// unwrap takes these details from the plugin: spill, the settings of dsh's spill policy; job, the background job
+// that the result is about; and rewritten, true if another plugin has changed the text. A log has none.
+func unwrap(c *call.Call, details gjson.Result) {
+	job := details.Get("job")
+	switch {
+	case c.Name == "read":
+		// dsh's spill policy exempts reads.
+		unwrapRead(c)
+		return
+	case c.Tool == call.Bash:
+		splitStatus(c)
+	case c.Name == "job_output" && tools()[job.Get("kind").Str].Kind == call.Bash:
+		splitStatus(c)
+		c.Tool, c.Command, c.Exit = call.Bash, job.Get("label").Str, exitIn(job.Get("detail").Str)
+		c.Full = jobSpill(c.Output)
+	}
+	if details.Get("rewritten").Bool() {
+		c.Full = nil // The spill files no longer stand for the text.
+	}
+	if spill := details.Get("spill"); spill.Exists() {
+		fromTokens := spill.Get("maxInlineTokens").Int() * bytesPerToken
+		c.Limit = int(cmp.Or(spill.Get("maxInlineBytes").Int(), fromTokens, uncutBytes))
+	}
+}
+
+// unwrapRead sets apart a read's header, and its footer: an empty line, a note in brackets and a closing tag.
+func unwrapRead(c *call.Call) {
+	footer := strings.LastIndex(c.Output, "\n\n(")
+	hasLines := footer > strings.Index(c.Output, "<content>\n")+len("<content>")
+	if hasLines && strings.HasSuffix(c.Output, ")\n</content>") && c.SplitFileHeader() {
+		c.SplitTail(footer + len("\n") - len(c.Head))
+	}
+}
+
+// splitStatus sets apart the lines with which dsh ends a command's result, and reads the exit status in them.
+func splitStatus(c *call.Call) {
+	start := len(c.Output)
+	for end := start; end > 0; end = start - len("\n") {
+		lineStart := strings.LastIndexByte(c.Output[:end], '\n') + 1
+		if !isStatusLine(c.Output[lineStart:end]) {
+			break
+		}
+		start = lineStart
+	}
+	c.SplitTail(start)
+	switch {
+	case strings.Contains(c.Tail, "[killed by signal: "), strings.Contains(c.Tail, "[timed out after "):
+		c.Exit = new(1)
+	case strings.Contains(c.Tail, "[still running after "):
+		c.Exit = nil // In later versions a slow command goes on as a job.
+	case exitIn(c.Tail) != nil:
+		c.Exit = exitIn(c.Tail)
+	}
+}
+
+func isStatusLine(line string) bool {
+	starts := []string{
+		"[exit code: ", "[killed by signal: ", "[timed out after ", "[sandbox: ",
+		"[status: ", "[stopped: ", "[still running after ",
+	}
+	isMarker := slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line, start) })
+	return (isMarker && strings.HasSuffix(line, "]")) ||
+		strings.HasPrefix(line, "The command keeps running in the background. ")
+}
+
+// exitIn returns the last exit status that a text gives. An earlier one may be the command's own output.
+func exitIn(status string) *int {
+	const label = "exit code: "
+	at := strings.LastIndex(status, label)
+	if at < 0 {
+		return nil
+	}
+	rest := status[at+len(label):]
+	code, err := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))])
+	if err != nil {
+		return nil
+	}
+	return &code
+}
+
+// jobSpill returns the whole of a job's output, if dsh has saved some of it to files. A job names those
+// only in its text, which the command could imitate, so only files in dsh's own folders are taken.
+func jobSpill(output string) []call.Part {
+	const notice = "[some output was dropped from memory; full output: "
+	noticeAt := strings.LastIndex(output, notice)
+	if noticeAt < 0 {
+		return nil
+	}
+	names, closed := strings.CutSuffix(output[noticeAt+len(notice):], "]\n")
+	if !closed || strings.Contains(names, "\n") {
+		return nil
+	}
+	// A stream that stayed small has no file, and is whole in the text.
+	text := output[:noticeAt]
+	stdoutEnd := strings.LastIndex(text, "\n"+stderrHeading)
+	if stdoutEnd < 0 && strings.HasPrefix(text, stderrHeading) {
+		stdoutEnd = 0
+	} else if stdoutEnd < 0 {
+		stdoutEnd = len(text)
+	}
+	stdout, stderr := call.Part{Text: text[:stdoutEnd]}, call.Part{Text: text[stdoutEnd:]}
+	for file := range strings.SplitSeq(names, ", ") {
+		switch {
+		case !strings.HasPrefix(filepath.Clean(file), filepath.Join(os.TempDir(), "dsh-subprocess-")):
+			return nil
+		case strings.HasSuffix(file, "-stdout.log"):
+			stdout = call.Part{File: file}
+		case strings.HasSuffix(file, "-stderr.log"):
+			stderr = call.Part{Text: "\n" + stderrHeading, File: file}
+		}
+	}
+	return []call.Part{stdout, stderr}
+}

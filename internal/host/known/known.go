@@ -1,0 +1,58 @@
+// Package known is the table of the hosts that thresh knows.
+package known
+
+import (
+	"slices"
+
+	"thresh/internal/engine"
+	"thresh/internal/hook"
+	"thresh/internal/host"
+	"thresh/internal/host/claude"
+	"thresh/internal/host/codex"
+	"thresh/internal/host/copilot"
+	"thresh/internal/host/cursor"
+	"thresh/internal/host/dsh"
+	"thresh/internal/host/gemini"
+	"thresh/internal/host/opencode"
+	"thresh/internal/host/pi"
+)
+
+// Hosts returns the table. dsh comes before pi, because its log starts with pi's header and more fields.
+func Hosts() []host.Host {
+	return []host.Host{
+		dsh.Host(),
+		claude.Host(),
+		opencode.Host(),
+		pi.Host(),
+		copilot.Host(),
+		gemini.Host(),
+		codex.Host(),
+		cursor.Host(),
+	}
+}
+
+// Named returns the host with that name, or else the zero Host, which knows no tool.
+func Named(name string) (h host.Host, found bool) {
+	hosts := Hosts()
+	at := slices.IndexFunc(hosts, func(h host.Host) bool { return h.Name == name })
+	if at < 0 {
+		return host.Host{}, false
+	}
+	return hosts[at], true
+}
+
+// Hook returns the reply to a payload from the host with that name, which is always a JSON object.
+// Call finish once the reply has been sent.
+func Hook(name string, input []byte, options engine.Options) (reply []byte, finish func()) {
+	if h, _ := Named(name); h.Hook != nil {
+		return hook.Answer(input, hook.Sender{Protocol: h.Hook, Dialect: h.Dialect}, options)
+	}
+	// Under a wrong name, the payload itself tells whose it is, and its secrets are still masked.
+	var senders []hook.Sender
+	for _, h := range Hosts() {
+		if h.Hook != nil {
+			senders = append(senders, hook.Sender{Protocol: h.Hook, Dialect: h.Dialect})
+		}
+	}
+	return hook.MaskOnly(input, senders, options), func() {}
+}

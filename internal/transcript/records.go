@@ -1,0 +1,91 @@
+package transcript
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
+
+	"thresh/internal/call"
+)
+
+const (
+	// maxLineBytes is far above a record with images, and stops a file that is no log from filling memory.
+	maxLineBytes = 256 << 20
+	bufferBytes  = 64 << 10
+)
+
+// Records yields a log's records. After an error it stops.
+func Records(log io.Reader) iter.Seq2[gjson.Result, error] {
+	return func(yield func(gjson.Result, error) bool) {
+		lines := bufio.NewReaderSize(log, bufferBytes)
+		for number := 1; ; number++ {
+			line, err := readLine(lines)
+			line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+			switch {
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				yield(gjson.Result{}, fmt.Errorf("line %d cannot be read: %w", number, err))
+				return
+			case line == "":
+				continue
+			case !call.IsJSON(line):
+				yield(gjson.Result{}, fmt.Errorf("line %d is not JSON in UTF-8", number))
+				return
+			}
+			if !yield(gjson.Parse(line), nil) {
+				return
+			}
+		}
+	}
+}
+
+func readLine(lines *bufio.Reader) (string, error) {
+	var line strings.Builder
+	for line.Len() < maxLineBytes {
+		piece, err := lines.ReadSlice('\n')
+		line.Write(piece)
+		lacksOnlyItsEnd := errors.Is(err, io.EOF) && line.Len() > 0
+		if err == nil || lacksOnlyItsEnd {
+			return line.String(), nil
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return "", err
+		}
+	}
+	return "", errors.New("it is over 256 MB")
+}
+
+// WithFile calls read with a file's content, unpacked as its name says.
+func WithFile(path string, read func(io.Reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	switch filepath.Ext(path) {
+	case ".gz":
+		unpacked, err := gzip.NewReader(file)
+		if err != nil {
+			return err
+		}
+		return read(unpacked)
+	case ".zst", ".zstd":
+		unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		defer unpacked.Close()
+		return read(unpacked)
+	}
+	return read(file)
+}
