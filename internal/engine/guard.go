@@ -33,7 +33,8 @@ func (s *shaper) offerCut(best *guard, page *sheet.Sheet, f *form) sheet.Ticket 
 		return sheet.Ticket{}
 	}
 	ticket := s.engine.ticket(s.profile, f.key)
-	if !best.offer(page.Render(ticket), cutGain) {
+	page.UndoPettyCuts(ticket)
+	if !page.Lossy() || !best.offer(page.Render(ticket), cutGain) {
 		return sheet.Ticket{}
 	}
 	f.cut, f.cuts = true, page.Cuts()

@@ -15,16 +15,20 @@ const manyPackages = 5
 type goTestRun struct {
 	in       Input
 	s        *sheet.Sheet
-	running  map[string][]sheet.Block // each test's headings, with what it printed under them
+	running  map[string][]sheet.Block // Each test's headings, with what it printed under them.
 	failures []sheet.Block
-	passed   []int // the lines of passing packages
+	passed   []int // The lines of passing packages.
+
+	namesPasses bool
 }
 
 func reduceGoTest(in Input, s *sheet.Sheet) bool {
-	if !in.has("=== RUN *", "--- FAIL: * (#s)", "--- PASS: * (#s)", "ok  \t*", "FAIL\t*", "?   \t*") || !in.mayBeFromOrWrapped("go", "gotestsum") {
+	signs := []string{"=== RUN *", "--- FAIL: * (#s)", "--- PASS: * (#s)", "ok  \t*", "FAIL\t*", "?   \t*"}
+	if !in.has(signs...) || !in.mayBeFromOrWrapped("go", "gotestsum") {
 		return false
 	}
 	run := goTestRun{in: in, s: s, running: map[string][]sheet.Block{}}
+	run.namesPasses = in.namesPasses(in.count("--- PASS: * (#s)"), in.has("FAIL\t*", "--- FAIL: *"))
 	for i := 0; i < s.Len(); {
 		end := i + 1
 		for end < s.Len() && !run.isOwn(end) {
@@ -50,19 +54,21 @@ func (run *goTestRun) cutPackages() {
 	if len(ran) == 0 {
 		ran = run.passed
 	}
-	fresh := slices.DeleteFunc(slices.Clone(ran), func(i int) bool { return strings.Contains(run.in.text(i), "\t(cached)") })
+	wasCached := func(i int) bool { return strings.Contains(run.in.text(i), "\t(cached)") }
+	fresh := slices.DeleteFunc(slices.Clone(ran), wasCached)
 	if len(fresh) > manyPackages || len(run.failures) > 0 {
 		fresh = nil
 	}
 	searched := run.in.searched()
 	for _, i := range run.passed {
 		_, didRun := slices.BinarySearch(ran, i)
+		standsForAll := len(run.failures)+len(fresh) == 0 && i == ran[len(ran)-1]
 		switch {
 		case searched, didRun && (strings.Contains(run.in.text(i), "coverage") || run.printed(i)):
 		case !didRun:
 			run.s.Drop(i, "packages without tests")
 			continue
-		case len(ran) > manyPackages && !slices.Contains(fresh, i) && (len(run.failures)+len(fresh) > 0 || i != ran[len(ran)-1]):
+		case len(ran) > manyPackages && !slices.Contains(fresh, i) && !standsForAll:
 			run.s.Drop(i, "other passing packages")
 			continue
 		}
@@ -73,7 +79,7 @@ func (run *goTestRun) cutPackages() {
 // printed reports whether the package that line i ends has lines in view, which would pass for the next one's.
 func (run *goTestRun) printed(i int) bool {
 	if run.in.text(i-1) != "PASS" {
-		return false // without -v a passing package prints nothing
+		return false // Without -v a passing package prints nothing.
 	}
 	for i--; i >= 0 && !like(run.in.text(i), "ok  \t*", "FAIL\t*", "?   \t*"); i-- {
 		if !run.s.Hidden(i) && like(run.in.text(i), "=== *", "--- *") {
@@ -88,9 +94,11 @@ func (run *goTestRun) printed(i int) bool {
 func (run *goTestRun) isOwn(i int) bool {
 	text, depth := run.in.text(i), run.in.depth(i)
 	if like(text, "--- PASS: * (#s)", "--- FAIL: * (#s)", "--- SKIP: * (#s)") {
-		return depth <= 4*strings.Count(text, "/")
+		const indentPerSubtest = 4
+		return depth <= indentPerSubtest*strings.Count(text, "/")
 	}
-	return depth == 0 && like(text, "=== RUN *", "=== PAUSE *", "=== CONT *", "=== NAME *", "PASS", "FAIL", "ok  \t*", "FAIL\t*", "?   \t*")
+	return depth == 0 && like(text, "=== RUN *", "=== PAUSE *", "=== CONT *", "=== NAME *",
+		"PASS", "FAIL", "ok  \t*", "FAIL\t*", "?   \t*")
 }
 
 // read takes one of go test's own lines, i, and the lines up to end that follow it.
@@ -107,9 +115,10 @@ func (run *goTestRun) read(i, end int) {
 	case '?':
 		run.s.Drop(i, "packages without tests")
 	case 'P':
+		coverage := run.in.text(i + 1)
 		if !like(run.in.text(end), "ok  \t*") {
 			run.s.Mark(i, i+1, sheet.Verdict)
-		} else if coverage := run.in.text(i + 1); like(coverage, "coverage: *") && strings.HasSuffix(run.in.text(end), coverage) {
+		} else if like(coverage, "coverage: *") && strings.HasSuffix(run.in.text(end), coverage) {
 			run.s.Drop(i+1, passingTests)
 		}
 		run.s.Drop(i, passingTests)
@@ -136,8 +145,8 @@ func (run *goTestRun) endTest(result sheet.Block, outcome string) {
 	delete(run.running, result.Name)
 	if outcome == "FAIL" {
 		run.failures = append(run.failures, result)
-	} else if outcome == "PASS" && !run.in.searched() {
-		run.s.Drop(result.From, passingTests)
+	} else if outcome == "PASS" && !run.namesPasses {
+		run.s.DropOne(result.From, passingTests)
 	}
 }
 

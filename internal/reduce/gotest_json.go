@@ -18,6 +18,8 @@ func reduceGoTestJSON(in Input, s *sheet.Sheet) bool {
 	type test struct{ pkg, name string }
 	printed := map[test][]int{}
 	var latest test
+	passes := in.count(`{"Time":"*","Action":"pass",*"Test":*`)
+	namesPasses := in.namesPasses(passes, in.has(`{"Time":"*","Action":"fail",*`))
 	for i := range s.Len() {
 		event := in.text(i)
 		if !like(event, events...) || !s.Free(i) {
@@ -36,8 +38,10 @@ func reduceGoTestJSON(in Input, s *sheet.Sheet) bool {
 		case action == "start", action == "run", action == "pause", action == "cont":
 			s.Drop(i, envelopes)
 		case !strings.HasSuffix(action, "output"):
-		case like(output, "=== RUN *", "=== PAUSE *", "=== CONT *", "=== NAME *", "--- PASS: * (#s)", "PASS"):
+		case like(output, "=== RUN *", "=== PAUSE *", "=== CONT *", "=== NAME *", "PASS"):
 			s.Drop(i, passingTests)
+		case like(output, "--- PASS: * (#s)") && !namesPasses:
+			s.DropOne(i, passingTests)
 		default:
 			if t != latest && t.name != "" && !strings.HasPrefix(output, "--- ") {
 				output = "=== NAME  " + t.name + "\n" + output

@@ -11,7 +11,7 @@ import (
 type index struct {
 	texts  []string
 	depths []int32
-	first  [256]int32 // these count from 1; 0 ends a chain
+	first  [256]int32 // These and next count from 1, and 0 ends a chain.
 	next   []int32
 }
 
@@ -81,4 +81,15 @@ func (x *index) has(patterns ...string) bool {
 		}
 	}
 	return false
+}
+
+// count returns the number of lines that fit a pattern, which must start with a literal character.
+func (x *index) count(pattern string) int {
+	count := 0
+	for n := x.first[pattern[0]]; n > 0; n = x.next[n-1] {
+		if fits(x.texts[n-1], pattern) {
+			count++
+		}
+	}
+	return count
 }

@@ -43,13 +43,14 @@ func labelMeasure(in Input) func(line string) int {
 	switch {
 	case in.MayHoldSource:
 		return nil
-	case in.Runs("gh") && in.Runs("--log", "--log-failed"):
+	case in.Runs("gh") && in.Runs("--log", "--log-failed"), startsLikeActionsLog(in):
 		return actionsLabel
 	case in.Runs("compose", "docker-compose"):
 		return composeLabel
 	case in.Runs("turbo") || in.has("• Packages in scope: *", "Tasks: *# successful, # total"):
 		return turboLabel
-	case in.Runs("bun", "pnpm") && in.has("Scope: *workspace projects", "$ bun *--filter *", "@*/* *: *", "* test: *", "* build: *", "*: Exited with code #"):
+	case in.Runs("bun", "pnpm") && in.has("Scope: *workspace projects", "$ bun *--filter *", "@*/* *: *", "* test: *",
+		"* build: *", "*: Exited with code #"):
 		return workspaceLabel
 	case in.Runs("mise"):
 		return miseLabel
@@ -71,8 +72,9 @@ func turboLabel(line string) int {
 func workspaceLabel(line string) int {
 	pkg, rest, _ := strings.Cut(line, " ")
 	script, _, _ := strings.Cut(rest, " ")
-	if pkg == "" || pkg != strings.ToLower(pkg) || strings.HasSuffix(pkg, ":") || len(script) < 2 || !strings.HasSuffix(script, ":") ||
-		like(script, "error:", "warning:", "result:") {
+	isPackage := pkg != "" && pkg == strings.ToLower(pkg) && !strings.HasSuffix(pkg, ":")
+	isScript := strings.HasSuffix(script, ":") && !like(script, ":", "error:", "warning:", "result:")
+	if !isPackage || !isScript {
 		return 0
 	}
 	return min(len(pkg)+len(script)+2, len(line))
@@ -81,7 +83,8 @@ func workspaceLabel(line string) int {
 // miseLabel measures "[task] ".
 func miseLabel(line string) int {
 	word, _, _ := strings.Cut(line, " ")
-	if !like(word, "[*]") || word[1] < 'a' || word != strings.ToLower(word) || like(word, "[error]", "[warn]", "[info]", "[debug]") {
+	isTask := like(word, "[*]") && word[1] >= 'a' && word == strings.ToLower(word)
+	if !isTask || like(word, "[error]", "[warn]", "[info]", "[debug]") {
 		return 0
 	}
 	return min(len(word)+1, len(line))
@@ -101,8 +104,13 @@ func composeLabel(line string) int {
 func actionsLabel(line string) int {
 	_, rest, _ := strings.Cut(line, "\t")
 	_, rest, ok := strings.Cut(rest, "\t")
-	if time, _, _ := strings.Cut(strings.TrimPrefix(rest, "\uFEFF"), " "); !ok || !like(time, actionsTime) {
+	if !ok || actionsTimeIn(strings.TrimSuffix(strings.TrimPrefix(rest, "\uFEFF"), "\r")) == 0 {
 		return 0
 	}
 	return len(line) - len(rest)
+}
+
+// startsLikeActionsLog recognises what gh printed once it has been saved to a file. tail may have cut the first line.
+func startsLikeActionsLog(in Input) bool {
+	return actionsLabel(in.text(0)) > 0 || actionsLabel(in.text(1)) > 0
 }

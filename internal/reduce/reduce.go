@@ -34,13 +34,15 @@ func Apply(in Input, s *sheet.Sheet) []string {
 func table(in Input) []reducer {
 	return slices.Concat(leadingReducers(), testReducers(), toolReducers(),
 		[]reducer{{"trace", reduceTraces}, {"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}},
-		filterReducers(in), []reducer{{"general", reduceAny}, {"timestamps", func(_ Input, s *sheet.Sheet) bool { return s.CutTimes() }}})
+		filterReducers(in), []reducer{{"ci-log", claimFailedSteps}, {"general", reduceAny},
+			{"timestamps", func(_ Input, s *sheet.Sheet) bool { return s.CutTimes() }}})
 }
 
 // leadingReducers claim text that could pass for any tool's: labelled lines, commit messages and diffs.
 func leadingReducers() []reducer {
 	return []reducer{
 		{"task-labels", reduceLabels},
+		{"ci-log", reduceCILog},
 		{"diff", reduceDiffs},
 		{"git-log", reduceGitLog},
 		{"git-blame", reduceBlame},

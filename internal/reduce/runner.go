@@ -160,13 +160,14 @@ func (run *testRun) ends(failure sheet.Block, i int, p part) bool {
 
 func (run *testRun) cut() {
 	in, s := run.in, run.s
-	namesWanted, summarised := in.searched(), slices.Contains(run.parts, partVerdict)
-	lastPass := -1 // without a summary it stays, to show how far the run got
+	summarised := slices.Contains(run.parts, partVerdict)
+	passes, lastPass := 0, -1
 	for i, p := range run.parts {
-		if p == partPass && !summarised {
-			lastPass = i
+		if p == partPass {
+			passes, lastPass = passes+1, i
 		}
 	}
+	namesWanted := in.namesPasses(passes, len(run.failures) > 0 || !summarised)
 	for i, p := range run.parts {
 		if p <= partOutput {
 			continue
@@ -174,7 +175,8 @@ func (run *testRun) cut() {
 		next := in.nextText(i)
 		switch p {
 		case partPass:
-			if !namesWanted && i != lastPass {
+			// Without a summary the last one stays, to show how far the run got.
+			if !namesWanted && (summarised || i != lastPass) {
 				s.Drop(i, passingTests)
 			}
 		case partProgress:

@@ -146,7 +146,7 @@ func scriptRunners() []*runner {
 // dropExamples drops the passing examples of rspec's documentation format, which are bare
 // indented phrases above its first section.
 func dropExamples(in Input, s *sheet.Sheet) {
-	if !in.Runs("rspec") || in.searched() || len(in.Pipelines) > 2 || in.Runs("tail") {
+	if !in.Runs("rspec") || in.searched() || in.picksTests() || len(in.Pipelines) > 2 || in.Runs("tail") {
 		return
 	}
 	for i := 0; i < s.Len() && !like(in.text(i), "Failures:", "Pending: *", "Finished in *", "An error occurred *"); i++ {

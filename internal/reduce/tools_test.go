@@ -64,7 +64,7 @@ func TestToolEdgeCases(t *testing.T) {
 		{"systemctl", "systemctl list-units", "  UNIT         LOAD    ACTIVE\n  a.service    loaded  active\n● b.service    loaded  failed\n", []string{"a.service loaded active", "● b.service loaded failed"}, nil},
 		{"aws", "aws ec2 describe-vpcs --output table", "+--------+-------+\n|  Id    | State |\n+--------+-------+\n|  vpc-1 | up    |\n", []string{"vpc-1 | up"}, []string{"---"}},
 		{"a job's set-up goes, unless it fails", "gh run view 1 --log", actionsLog("##[group]Operating System", "Ubuntu", "##[endgroup]", "##[group]Setting up auth", "fatal: no key", "##[endgroup]", "(pass) adds [1ms]", "Ran 1 test across 1 file."),
-			[]string{"Setting up auth", "fatal: no key", "Ran 1 test"}, []string{"Ubuntu", "adds", "Z fatal"}},
+			[]string{"Setting up auth", "fatal: no key", "Ran 1 test"}, []string{"Ubuntu", "Z fatal"}},
 		{"a command that many tasks echo", "turbo build", numbered("p%:build: $ tsc\np%:build: built %", 4), []string{"$ tsc [3 more tasks ran this]", "p4:build: built 4"}, []string{"p2:build: $"}},
 		{"the banner of the script that spoke stays", "npm run all", "> a@1.0.0 all\n> npm run one\n\n> a@1.0.0 one\n> tsc\n\nhello\n", []string{"> a@1.0.0 one\n> tsc\nhello"}, []string{"npm run one"}},
 		{"the packages that ran afresh stay", "go test ./...", "ok  \tm/changed\t0.1s\n" + numbered("ok  \tm/p%\t(cached)", 9), []string{"m/changed"}, []string{"m/p9"}},

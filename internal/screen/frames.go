@@ -84,7 +84,9 @@ func advances(text, next []byte, isDisplay bool) bool {
 }
 
 // isDrawing reports whether r is one of the blocks or braille dots that bars and spinners are made of.
-func isDrawing(r rune) bool { return (r >= '▀' && r <= '▟') || r == '━' || unicode.Is(unicode.Braille, r) }
+func isDrawing(r rune) bool {
+	return (r >= '▀' && r <= '▟') || r == '━' || unicode.Is(unicode.Braille, r)
+}
 
 // progressIn returns the first figure in text that tells how far something has got: 12 in "12%" or "12/40".
 func progressIn(text []byte) (float64, bool) {

@@ -22,7 +22,7 @@ func (s *Sheet) Settle(t Ticket) *Sheet {
 	for _, b := range s.failures {
 		from, to := sort.SearchInts(origins, b.From), sort.SearchInts(origins, b.To)
 		for from+1 < to && origins[from+1] == b.From {
-			from++ // past the markers and headings before its first line
+			from++ // Markers and headings stand before its first line.
 		}
 		settled.Fail(from, to, b.Name)
 	}

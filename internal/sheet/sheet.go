@@ -6,10 +6,7 @@
 // Ranges are half-open and count from 0.
 package sheet
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A Role says what a line was recognised as. Roles only rise, and from Source up a line
 // cannot be dropped or trimmed.
@@ -17,11 +14,11 @@ type Role uint8
 
 // The roles, from least to most needed.
 const (
-	Free    Role = iota // not recognised by anything
-	Content             // recognised, so the general reducer leaves it
-	Source              // a line of a file, search or diff
-	Failure             // the cause of a failure, or a diagnostic
-	Verdict             // the tool's own summary
+	Free    Role = iota // Nothing has recognised it.
+	Content             // It was recognised, so the general reducer leaves it.
+	Source              // It is a line of a file, search or diff.
+	Failure             // It is the cause of a failure, or a diagnostic.
+	Verdict             // It is the tool's own summary.
 )
 
 // A Block is one failure. Name is what the tool calls it, such as a test's name, or empty.
@@ -33,20 +30,26 @@ type Block struct {
 // A Sheet is a text being shortened.
 type Sheet struct {
 	lines    []line
+	numbers  []int // In an excerpt, each line's number and then the number after the last.
 	failures []Block
-	newline  bool // whether the text ends with one
+	stepEnds []int
+	timesCut bool
+	newline  bool // The text ends with one.
 }
 
 type line struct {
-	raw         string // without "\n"
-	layout      string // what Reformat made of it
-	heading     string // what Insert put before it
-	label       int    // how many bytes of raw Unwrap set aside
+	raw         string // It has no "\n".
+	layout      string // What Reformat made of it.
+	heading     string // What Insert put before it.
+	cut         *cut
+	labelEnd    int32 // Where in raw the label ends and the time starts.
+	timeEnd     int32 // Where the time ends and the line's own text starts.
 	role        Role
-	heads       bool // it is the first line of a failure
+	heads       bool // It is the first line of a failure.
 	reformatted bool
 	omitted     bool
-	cut         *cut
+	pinned      bool
+	hole        bool
 }
 
 type cutKind uint8
@@ -61,11 +64,15 @@ const (
 // A cut takes text out of view. All lines of a collapsed range or a reference share one.
 type cut struct {
 	kind     cutKind
+	whole    bool // text has all that the line says.
+	counted  bool // The line is one of the things that what names.
 	what     string
 	text     string
 	from, to int
-	whole    bool // text has all that the line says
 }
+
+// isRange reports whether the cut puts one row in place of several lines.
+func (c *cut) isRange() bool { return c.kind == collapsed || c.kind == referred }
 
 const byteOrderMark = "\uFEFF"
 
@@ -87,11 +94,11 @@ func (s *Sheet) Line(i int) string {
 	if i < 0 || i >= len(s.lines) {
 		return ""
 	}
-	return strings.TrimPrefix(strings.TrimSuffix(s.lines[i].raw[s.lines[i].label:], "\r"), byteOrderMark)
+	return strings.TrimPrefix(strings.TrimSuffix(s.Raw(i), "\r"), byteOrderMark)
 }
 
 // Raw returns every byte of line i but its label and "\n".
-func (s *Sheet) Raw(i int) string { return s.lines[i].raw[s.lines[i].label:] }
+func (s *Sheet) Raw(i int) string { return s.lines[i].raw[s.lines[i].timeEnd:] }
 
 // Role returns what line i was recognised as.
 func (s *Sheet) Role(i int) Role { return s.lines[i].role }
@@ -120,7 +127,12 @@ func (s *Sheet) Free(i int) bool {
 
 // Has reports whether any line has role.
 func (s *Sheet) Has(role Role) bool {
-	return slices.ContainsFunc(s.lines, func(l line) bool { return l.role == role })
+	for i := range s.lines {
+		if s.lines[i].role == role {
+			return true
+		}
+	}
+	return false
 }
 
 // Failures returns the blocks given to Fail.
@@ -131,7 +143,7 @@ func (s *Sheet) Mark(from, to int, role Role) {
 	for i := from; i < to; i++ {
 		l := &s.lines[i]
 		l.role = max(l.role, role)
-		if l.role >= Source && l.cut != nil && l.cut.kind <= trimmed && !l.cut.whole {
+		if l.role >= Source && l.cut != nil && !l.cut.isRange() && !l.cut.whole {
 			l.cut = nil
 		}
 	}
@@ -145,6 +157,18 @@ func (s *Sheet) Fail(from, to int, name string) {
 		s.failures = append(s.failures, Block{from, to, name})
 	}
 }
+
+// Pin asks that any preview show line i, since the other lines are hard to place without it.
+func (s *Sheet) Pin(i int) { s.lines[i].pinned = true }
+
+// Pinned reports whether line i was given to Pin.
+func (s *Sheet) Pinned(i int) bool { return s.lines[i].pinned }
+
+// EndFailedStep records that line i is the last of a CI step that failed. Calls must come in the lines' order.
+func (s *Sheet) EndFailedStep(i int) { s.stepEnds = append(s.stepEnds, i) }
+
+// FailedStepEnds returns the lines given to EndFailedStep.
+func (s *Sheet) FailedStepEnds() []int { return s.stepEnds }
 
 // Reformat shows line i in another layout that has every word of it.
 func (s *Sheet) Reformat(i int, text string) {
@@ -162,6 +186,11 @@ func (s *Sheet) Insert(i int, text string) { s.lines[i].heading += text + "\n" }
 // distinct what, a short plural such as "passing tests".
 func (s *Sheet) Drop(i int, what string) { s.cutLine(i, &cut{kind: dropped, what: what}) }
 
+// DropOne is Drop for a line that stands for exactly one of what. The marker gives their number.
+func (s *Sheet) DropOne(i int, what string) {
+	s.cutLine(i, &cut{kind: dropped, what: what, counted: true})
+}
+
 // Trim shows text in place of line i; what it lost is listed in Drop's marker.
 // A line merged into text must be dropped, not omitted, since trimming may be undone.
 func (s *Sheet) Trim(i int, text, what string) {
@@ -175,7 +204,10 @@ func (s *Sheet) Extract(i int, text, what string) {
 }
 
 func (s *Sheet) cutLine(i int, c *cut) {
-	if l := &s.lines[i]; (l.role < Source || c.whole) && (l.cut == nil || l.cut.kind <= trimmed) {
+	l := &s.lines[i]
+	mayCut := l.role < Source || c.whole
+	inRange := l.cut != nil && l.cut.isRange()
+	if mayCut && !inRange {
 		l.cut = c
 	}
 }
@@ -184,13 +216,17 @@ func (s *Sheet) cutLine(i int, c *cut) {
 // and how much is missing: "7 library frames (react-dom)". One that would save
 // nothing, or that overlaps another, is not made.
 func (s *Sheet) Collapse(from, to int, what string) {
-	size := 0
-	for i := from; i < to; i++ {
-		size += len(s.lines[i].raw) + 1
-	}
-	if size > len(what)+markerBytes {
+	if s.outweighs(from, to, len(what)+markerBytes) {
 		s.cutRange(&cut{kind: collapsed, what: what, from: from, to: to})
 	}
+}
+
+// outweighs reports whether a range has more than size bytes.
+func (s *Sheet) outweighs(from, to, size int) bool {
+	for i := from; i < to && size >= 0; i++ {
+		size -= len(strings.TrimSuffix(s.lines[i].raw, "\r")) + 1
+	}
+	return size < 0
 }
 
 // Refer puts text, a pointer to the same lines elsewhere in view, in place of a range.
@@ -200,7 +236,7 @@ func (s *Sheet) Refer(from, to int, text string) {
 
 func (s *Sheet) cutRange(c *cut) {
 	for i := c.from; i < c.to; i++ {
-		if other := s.lines[i].cut; other != nil && other.kind >= collapsed {
+		if other := s.lines[i].cut; other != nil && other.isRange() {
 			return
 		}
 	}
