@@ -66,7 +66,7 @@ func TestFaultyFiltersAreNamed(t *testing.T) {
 	save, run := filterProject(t)
 	for text, want := range map[string]string{
 		strings.Replace(deployFilter, "^step", "(", 1): "strip_lines_matching",
-		"\xff\xfe[\x00": "UTF-8",
+		"[\x00f\x00": "UTF-8",
 	} {
 		save(text)
 		for _, command := range []string{"list", "test", "trust"} {

@@ -15,7 +15,7 @@ func (a *app) maskCommand() *cobra.Command {
 		Example: "  env | thresh mask",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return engine.New(a.options("cli")).MaskStream(a.cwd, os.Stdin, os.Stdout)
+			return engine.New(a.options("cli")).MaskStream(engine.Call{Scope: engine.Scope{Cwd: a.cwd}}, os.Stdin, os.Stdout)
 		},
 	}
 }

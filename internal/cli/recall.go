@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"thresh/internal/engine"
+	"thresh/internal/ledger"
 	"thresh/internal/search"
 	"thresh/internal/store"
 )
@@ -48,10 +49,10 @@ func (a *app) storeOf(key string) store.Store {
 
 func (a *app) answer(key string, request search.Request, texts ...search.Text) error {
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
-	if term.IsTerminal(int(os.Stdout.Fd())) { // a person's reading costs no tokens, so it stays out of the ledger
-		return errors.Join(request.Answer(out, texts...), out.Flush())
-	}
 	options := a.options("cli")
 	options.Store, options.Warn = a.storeOf(key), nil
+	if term.IsTerminal(int(os.Stdout.Fd())) { // a person's reading costs no tokens, so it stays out of the ledger
+		options.Observe = func(ledger.Record) {}
+	}
 	return errors.Join(engine.New(options).Recall(a.cwd, key, out, request, texts...), out.Flush())
 }

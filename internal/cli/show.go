@@ -2,9 +2,12 @@ package cli
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 
 	"github.com/spf13/cobra"
+
+	"thresh/internal/engine"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -34,6 +37,26 @@ func oneKey(_ *cobra.Command, args []string) error {
 	return nil
 }
 
+// A rereader lets a stream be read again from its start, which is the only place that Seek can go to.
+type rereader struct {
+	reopen func() (io.Reader, error)
+	text   io.Reader
+}
+
+func (r *rereader) Read(p []byte) (int, error) {
+	if r.text == nil {
+		if _, err := r.Seek(0, io.SeekStart); err != nil {
+			return 0, err
+		}
+	}
+	return r.text.Read(p)
+}
+
+func (r *rereader) Seek(int64, int) (offset int64, err error) {
+	r.text, err = r.reopen()
+	return 0, err
+}
+
 func (a *app) show(key string, width int) error {
 	s := a.storeOf(key)
 	stored, err := s.Open(key)
@@ -45,12 +68,20 @@ func (a *app) show(key string, width int) error {
 	if err != nil {
 		return err
 	}
+	e := engine.New(a.options("cli"))
+	masked := &rereader{reopen: func() (io.Reader, error) {
+		_, err := stored.Seek(0, io.SeekStart)
+		return e.MaskReader(a.cwd, stored), err
+	}}
 	var shown *string
 	if text, err := s.Shown(key); err == nil {
 		shown = &text
+		if again := e.Mask(engine.Call{Scope: engine.Scope{Cwd: a.cwd}}, []string{text}); again != nil {
+			shown = &again[0]
+		}
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	page := newPage(width)
-	return errors.Join(page.Show(stored, info.Size(), shown), page.Flush())
+	return errors.Join(page.Show(masked, info.Size(), shown), page.Flush())
 }

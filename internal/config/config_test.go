@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,18 +38,101 @@ func TestTheUsersFile(t *testing.T) {
 	}
 }
 
-func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
-	for text, problem := range map[string]string{
-		"fsync = true\nfsync = =":           "config.toml:2: ",
-		"\xff\xfef\x00":                     "not UTF-8",
-		strings.Repeat("#", MaxFileBytes+1): "over the limit",
+func TestAFileThatCannotBeReadIsNamedAndStopsDeletion(t *testing.T) {
+	for problem, create := range map[string]func(path string){
+		"not UTF-8":          func(path string) { write(t, path, "f\x00s\x00") },
+		"over the limit":     func(path string) { write(t, path, strings.Repeat("#", MaxFileBytes+1)) },
+		"not a regular file": func(path string) { _ = os.Mkdir(path, 0o700) },
 	} {
 		dirs := Dirs{Config: t.TempDir()}
-		write(t, filepath.Join(dirs.Config, "config.toml"), text)
-		if c := Load(dirs, ""); len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Message, problem) || c.Settings.Fsync {
-			t.Errorf("got %v, want %q", c.Problems, problem)
+		create(filepath.Join(dirs.Config, "config.toml"))
+		c := Load(dirs, "")
+		if len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Message, problem) || c.Settings.KeepDays != 0 {
+			t.Errorf("got %v and keepDays %d, want %q and 0", c.Problems, c.Settings.KeepDays, problem)
 		}
 	}
+}
+
+func load(t *testing.T, text string) Config {
+	t.Helper()
+	dirs := Dirs{Config: t.TempDir()}
+	write(t, filepath.Join(dirs.Config, "config.toml"), text)
+	return Load(dirs, "")
+}
+
+func TestOneBadLineLeavesTheOthersInForce(t *testing.T) {
+	const (
+		before = "secretPatterns = [\n  'a+',\n  'b+',\n]\n"
+		after  = "\nkeepDays = 7\n[filters.x]\nmatch_command = '^x'\n"
+	)
+	for line, blamed := range map[string]string{
+		"autoEvict = False":               "autoEvict",
+		"autoEvict: false":                "autoEvict",
+		"autoEvict":                       "autoEvict",
+		"autoEvict = false;":              "autoEvict",
+		"excludeCommands = ['make'":       "excludeCommands",
+		"excludeCommands = [“make”]":      "excludeCommands",
+		`secretAllow = ["\d+"]`:           "secretAllow",
+		"secretPatterns = ['c+']":         "secretPatterns",
+		"fsync = false\n// my own remark": "fsync",
+		"fsync = false\n# caf\xe9":        "fsync",
+	} {
+		c := load(t, before+line+after)
+		if !slices.Equal(c.Settings.SecretPatterns, []string{"a+", "b+"}) || c.Settings.KeepDays != 7 {
+			t.Errorf("%q left %+v", line, c.Settings)
+		}
+		if len(c.Problems) != 1 || c.Problems[0].Name != blamed || !strings.Contains(c.Problems[0].Message, blamed) {
+			t.Errorf("%q gave the problems %v, want one of %s", line, c.Problems, blamed)
+		}
+		if !strings.Contains(string(c.Files[0].Filters), "match_command") {
+			t.Errorf("%q lost the filter", line)
+		}
+	}
+}
+
+func TestOneBadItemLeavesTheRestOfItsList(t *testing.T) {
+	c := load(t, "secretPatterns = [\n  'a+',\n  \"\\d+\",\n  'b+',\n]\n")
+	if !slices.Equal(c.Settings.SecretPatterns, []string{"a+", "b+"}) || len(c.Problems) != 1 {
+		t.Errorf("got %q and %v", c.Settings.SecretPatterns, c.Problems)
+	}
+}
+
+func TestDeletionStopsWhileKeepDaysIsInDoubt(t *testing.T) {
+	for text, want := range map[string]int{
+		"keepDays = never":           0,
+		"keepDays = '0'":             0,
+		"keep_days = 0":              0,
+		"[thresh]\nkeepDays = 90":    0,
+		"keepDays = 1\nkeepDays = 9": 0,
+		"fsync = yes":                Defaults().KeepDays,
+		"keepDays = 9\nfsinc = true": 9,
+	} {
+		if c := load(t, text); c.Settings.KeepDays != want || len(c.Problems) == 0 {
+			t.Errorf("%q gave keepDays %d and the problems %v", text, c.Settings.KeepDays, c.Problems)
+		}
+	}
+}
+
+func TestAFileSavedAsUTF16Applies(t *testing.T) {
+	text := "\xff\xfe" + strings.Join(strings.Split("fsync = true\r\n", ""), "\x00") + "\x00"
+	if c := load(t, text); !c.Settings.Fsync || len(c.Problems) > 0 {
+		t.Errorf("got %v", c.Problems)
+	}
+}
+
+// FuzzSalvage checks that no damage after a setting loses it without a message that names it.
+func FuzzSalvage(f *testing.F) {
+	for _, seed := range []string{"= 1", "[", "a = '\n[b]\n", "x = [\n1,\n", "[t]\nfsync = 1", "\r", "\xff"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, damage string) {
+		c := Config{Settings: Defaults()}
+		c.apply(File{Path: "config.toml", Data: []byte("shareKeys = true\n" + damage)})
+		named := slices.ContainsFunc(c.Problems, func(p Problem) bool { return p.Name == "shareKeys" })
+		if !c.Settings.ShareKeys && !named {
+			t.Errorf("%q lost the setting, with the problems %v", damage, c.Problems)
+		}
+	})
 }
 
 func TestAProjectsFileAppliesOnlyWhileTrusted(t *testing.T) {

@@ -11,9 +11,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"unicode/utf8"
+	"strings"
+	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"thresh/internal/screen"
 )
 
 // MaxFileBytes is the limit on a settings or filter file.
@@ -69,7 +72,8 @@ func ProjectRoot(dir string) string {
 // A File holds settings, filters or both.
 type File struct {
 	Path    string
-	Data    []byte // without a byte-order mark
+	Data    []byte // as UTF-8, without a byte-order mark
+	Filters []byte // Data without the settings that are not valid TOML
 	Project bool
 	Trusted bool // always true of the user's own files
 }
@@ -86,7 +90,9 @@ type Config struct {
 func Load(dirs Dirs, project string) Config {
 	c := Config{Settings: Defaults()}
 	if dirs.Config != "" {
-		c.read(dirs, File{Path: filepath.Join(dirs.Config, "config.toml")})
+		path := filepath.Join(dirs.Config, "config.toml")
+		values := c.read(dirs, File{Path: path})
+		c.stopDeletionIfUnsure(path, values)
 		c.read(dirs, File{Path: filepath.Join(dirs.Config, "filters.toml")})
 	}
 	if project != "" {
@@ -96,59 +102,81 @@ func Load(dirs Dirs, project string) Config {
 	return c
 }
 
-func (c *Config) read(dirs Dirs, f File) {
-	// Only a regular file: a project's link to a pipe or device must not hang every call.
-	if info, err := os.Stat(f.Path); err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	var err error
-	if f.Data, err = ReadFile(f.Path); err == nil {
-		f.Trusted = !f.Project || dirs.trusts(f)
-		c.Files = append(c.Files, f)
-		if f.Trusted {
-			err = c.apply(f)
-		}
-	}
-	if err != nil {
-		c.Problems = append(c.Problems, Problem{f.Path, err.Error()})
+// stopDeletionIfUnsure keeps stored text for ever while what was ignored of the user's file may be keepDays.
+func (c *Config) stopDeletionIfUnsure(path string, values map[string]any) {
+	const keepDays = "keepDays"
+	_, isSet := values[keepDays]
+	unsure := slices.ContainsFunc(c.Problems, func(p Problem) bool {
+		return p.Name == keepDays || (!isSet && !slices.Contains(settingNames(), p.Name))
+	})
+	if unsure {
+		c.Settings.KeepDays = 0
+		c.Problems[len(c.Problems)-1].Message += ". No stored text is deleted until " + filepath.Base(path) + " is mended"
 	}
 }
 
-func (c *Config) apply(f File) error {
+// read applies a file, if it is there and trusted, and returns the values that it sets.
+func (c *Config) read(dirs Dirs, f File) map[string]any {
+	if _, err := os.Lstat(f.Path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	var err error
+	if f.Data, err = ReadFile(f.Path); err != nil {
+		c.report(f.Path, "%v; none of its settings apply", err)
+		return nil
+	}
+	f.Trusted = !f.Project || dirs.trusts(f)
 	var values map[string]any
+	if f.Trusted {
+		values, f.Filters = c.apply(f)
+	}
+	c.Files = append(c.Files, f)
+	return values
+}
+
+// apply puts a file's settings in force. It returns them, and the text from which to read filters.
+func (c *Config) apply(f File) (values map[string]any, filters []byte) {
+	filters = f.Data
 	if err := toml.Unmarshal(f.Data, &values); err != nil {
-		if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := bad.Position()
-			return fmt.Errorf("%s:%d: %w", f.Path, line, err)
-		}
-		return fmt.Errorf("%s: %w", f.Path, err)
+		var usable string
+		values, usable = c.salvage(f.Path, string(f.Data))
+		filters = []byte(usable)
+	}
+	if bytes.Contains(f.Data, []byte("[")) {
+		c.reportMisplaced(f.Path, string(f.Data))
 	}
 	for _, filterKey := range []string{"filters", "tests", "schema_version"} {
 		delete(values, filterKey)
 	}
 	for _, p := range c.Settings.Apply(values) {
-		c.Problems = append(c.Problems, Problem{p.Name, f.Path + ": " + p.Message})
+		c.report(p.Name, "%s: %s", f.Path, p.Message)
 	}
-	return nil
+	return values, filters
 }
 
 // ReadFile reads a settings or filter file.
 func ReadFile(path string) ([]byte, error) {
+	// A project's link to a pipe or device must not hang every call.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(data) > MaxFileBytes:
+	}
+	if len(data) > MaxFileBytes {
 		return nil, fmt.Errorf("%s is over the limit of 1 MB", path)
-	case !utf8.Valid(data):
+	}
+	text := screen.DecodeUTF16(string(data))
+	if strings.Contains(text, "\x00") {
 		return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", path)
 	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+	return []byte(strings.TrimPrefix(text, "\uFEFF")), nil
 }
 
 // Trust lets a project's file apply for as long as its content stays the same.
@@ -172,9 +200,4 @@ func (d Dirs) receipt(f File) string {
 	folder, _ := filepath.EvalSymlinks(filepath.Dir(f.Path))
 	sum := sha256.Sum256(append([]byte(folder+"\x00"), f.Data...))
 	return filepath.Join(d.Config, "trusted", fmt.Sprintf("%x", sum))
-}
-
-// Faulty reports whether the whole of f has been reported as a problem.
-func (c Config) Faulty(f File) bool {
-	return slices.ContainsFunc(c.Problems, func(p Problem) bool { return p.Name == f.Path })
 }

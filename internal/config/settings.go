@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Settings is the one schema. The TOML files, the hosts' settings and dsh's settings page all use its tags.
@@ -97,6 +98,15 @@ func (s Settings) Schema() []Field {
 	}
 	return fields
 }
+
+// settingNames lists the names of all settings.
+var settingNames = sync.OnceValue(func() []string {
+	var names []string
+	for field := range reflect.TypeFor[Settings]().Fields() {
+		names = append(names, field.Tag.Get("name"))
+	}
+	return names
+})
 
 // Apply sets values decoded from TOML or JSON. A bad one is reported and changes nothing.
 func (s *Settings) Apply(values map[string]any) []Problem {

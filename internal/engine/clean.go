@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"crypto/rand"
 	"io"
 	"slices"
 	"strings"
 
-	"thresh/internal/mask"
 	"thresh/internal/screen"
 	"thresh/internal/shell"
 )
@@ -58,59 +56,9 @@ func (j *job) spellsControls() bool {
 }
 
 func (j *job) clean(text string) string {
-	text = j.screen(screen.DecodeUTF16(text))
-	if j.hint.Prints&shell.Source != 0 && j.profile.Settings.MaskSecrets && mask.NamesKeyFile(j.label) {
-		return j.profile.masker.KeyRows(text)
-	}
-	return j.profile.mask(text)
+	return j.masking.text(j.screen(screen.DecodeUTF16(text)))
 }
 
 func (j *job) cleanStream(text io.Reader) io.Reader {
-	return j.profile.maskStream(screen.Reader(text, j.screen))
-}
-
-// mask masks text that is on its way to the model.
-func (p *profile) mask(text string) string {
-	if !p.Settings.MaskSecrets {
-		return text
-	}
-	return p.masker.Text(text)
-}
-
-func (p *profile) maskStream(text io.Reader) io.Reader {
-	if !p.Settings.MaskSecrets {
-		return text
-	}
-	return p.masker.Reader(text)
-}
-
-// Mask masks texts as consecutive lines of one text. It returns nil if nothing was masked.
-func (e *Engine) Mask(cwd string, texts []string) []string {
-	joined := screen.Narrow(strings.Join(texts, "\n"))
-	rest := e.profile(cwd).mask(joined)
-	if rest == joined {
-		return nil
-	}
-	masked := make([]string, len(texts))
-	for i, text := range texts {
-		lines := strings.SplitN(rest, "\n", strings.Count(text, "\n")+2)
-		if i < len(texts)-1 {
-			lines, rest = lines[:len(lines)-1], lines[len(lines)-1]
-		}
-		masked[i] = strings.Join(lines, "\n")
-	}
-	return masked
-}
-
-// MaskStream copies text to w, masked and otherwise as it is, but for the NULs of UTF-16.
-// It is all that is left to do when the engine has failed.
-func (e *Engine) MaskStream(cwd string, text io.Reader, w io.Writer) error {
-	_, err := io.Copy(w, e.profile(cwd).maskStream(screen.Reader(text, screen.Narrow)))
-	return err
-}
-
-// MaskMessage masks one of thresh's own messages, touching no file.
-func MaskMessage(message string) string {
-	masker, _ := mask.New(mask.Options{Key: func() []byte { return []byte(rand.Text()) }})
-	return masker.Text(message)
+	return j.masking.stream(screen.Reader(text, j.screen))
 }

@@ -18,7 +18,7 @@ func TestUTF16IsReadAndMasked(t *testing.T) {
 			shown := h.bash(command, 0, mark+wide).text
 			h.wants(shown, "Build FAILED", "DB_PASSWORD=[masked ", "!\x00", "!"+secret)
 		}
-		h.wants(strings.Join(h.Mask(h.scope.Cwd, []string{mark + wide}), ""), "DB_PASSWORD=[masked ")
+		h.wants(strings.Join(h.Mask(Call{Scope: h.scope}, []string{mark + wide}), ""), "DB_PASSWORD=[masked ")
 	}
 }
 

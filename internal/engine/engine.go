@@ -3,12 +3,16 @@
 package engine
 
 import (
+	"fmt"
+	"regexp"
+	"slices"
 	"sync"
 	"time"
 
 	"thresh/internal/config"
 	"thresh/internal/ledger"
 	"thresh/internal/mask"
+	"thresh/internal/page"
 	"thresh/internal/reduce"
 	"thresh/internal/sheet"
 	"thresh/internal/store"
@@ -25,6 +29,8 @@ type Options struct {
 	ShortLived bool
 	// Program returns how a shell starts this binary, for markers that name `thresh recall`.
 	Program func() string
+	// Environ returns the host's environment, whose secrets are masked wherever they turn up. It may be nil.
+	Environ func() []string
 	// Warn hears once of each setting or file that was ignored. It may be nil.
 	Warn func(config.Problem)
 	// Observe, if set, is given the ledger's records in place of the store.
@@ -63,6 +69,8 @@ type profile struct {
 	masker  *mask.Masker
 	filters []*reduce.Filter
 	loaded  time.Time
+	// environment returns the fingerprints of the secrets in the host's environment.
+	environment func() []mask.Fingerprint
 }
 
 // profileLife is how soon a long-lived engine sees a change to the settings files.
@@ -104,21 +112,53 @@ func (e *Engine) loadProfile(cwd string) *profile {
 	p.Config = config.Load(e.Dirs, p.project)
 	p.Problems = append(p.Problems, p.Settings.Apply(e.overrides)...)
 	p.store.Fsync = p.Settings.Fsync
-	var err error
-	if p.masker, err = mask.New(mask.Options{Key: e.maskKey, Patterns: p.Settings.SecretPatterns, Allow: p.Settings.SecretAllow}); err != nil {
-		p.Problems = append(p.Problems, config.Problem{Name: "secretPatterns", Message: err.Error()})
-	}
+	p.masker = mask.New(mask.Options{
+		Key:      e.maskKey,
+		Patterns: p.compile("secretPatterns", p.Settings.SecretPatterns),
+		Allow:    p.compile("secretAllow", p.Settings.SecretAllow),
+	})
+	p.environment = sync.OnceValue(func() []mask.Fingerprint { return e.environmentSecrets(p) })
 	for _, file := range p.Files {
 		if !file.Trusted {
 			continue
 		}
-		filters, err := reduce.ParseFilters(file.Path, file.Data)
-		if err != nil && !p.Faulty(file) {
+		filters, err := reduce.ParseFilters(file.Path, file.Filters)
+		if err != nil {
 			p.Problems = append(p.Problems, config.Problem{Name: file.Path, Message: err.Error()})
 		}
 		p.filters = append(filters, p.filters...) // the project's come first
 	}
+	p.checkDisabledReducers()
 	return p
+}
+
+// compile returns those of a setting's regular expressions that compile, and reports the others.
+func (p *profile) compile(setting string, sources []string) []*regexp.Regexp {
+	var compiled []*regexp.Regexp
+	for _, source := range sources {
+		re, err := regexp.Compile(source)
+		if err != nil {
+			message := fmt.Sprintf("%s: `%s` is ignored: %v", setting, source, err)
+			p.Problems = append(p.Problems, config.Problem{Name: setting, Message: message})
+			continue
+		}
+		compiled = append(compiled, re)
+	}
+	return compiled
+}
+
+// checkDisabledReducers reports each name that would switch nothing off.
+func (p *profile) checkDisabledReducers() {
+	for _, name := range p.Settings.DisabledReducers {
+		isNamed := func(f *reduce.Filter) bool { return f.Name == name }
+		// The built-in filters are asked last, since they must be parsed.
+		exists := slices.Contains(reduce.Names(), name) || slices.ContainsFunc(p.filters, isNamed) ||
+			slices.Contains(page.Kinds(), page.Kind(name)) || slices.ContainsFunc(reduce.BuiltinFilters(), isNamed)
+		if !exists {
+			message := fmt.Sprintf("disabledReducers: nothing is called %q; `thresh filters list` has the names", name)
+			p.Problems = append(p.Problems, config.Problem{Name: "disabledReducers", Message: message})
+		}
+	}
 }
 
 // scoped returns the profile for a call.

@@ -1,12 +1,17 @@
 package engine
 
-import "thresh/internal/fold"
+import (
+	"thresh/internal/fold"
+	"thresh/internal/mask"
+)
 
 // A fact is an event that matters however long ago it was. A hook reads only the end of a long log,
 // but all of its facts, so facts must be small and rare. Only one group of fields is set.
 type fact struct {
 	Parent string `json:"parent,omitempty"` // The conversation was started or forked from this one.
 	Off    *bool  `json:"off,omitempty"`    // The user switched shortening off, or on again.
+
+	Secrets []mask.Fingerprint `json:"secrets,omitempty"` // These values are secrets wherever they stand.
 
 	// These lines of the text stored under this key were given back.
 	Key       string    `json:"key,omitempty"`
@@ -18,10 +23,14 @@ type facts struct {
 	parent    string
 	off       bool
 	retrieved map[string][]fold.Span // by key
+
+	secrets              *mask.Known
+	knowsEnvironment     bool   // The host's own secrets have been added to secrets.
+	secretsInheritedFrom string // So have this conversation's.
 }
 
 func newFacts() facts {
-	return facts{retrieved: map[string][]fold.Span{}}
+	return facts{secrets: new(mask.Known), retrieved: map[string][]fold.Span{}}
 }
 
 func (known *facts) add(f fact) {
@@ -30,6 +39,8 @@ func (known *facts) add(f fact) {
 		known.parent = f.Parent
 	case f.Off != nil:
 		known.off = *f.Off
+	case f.Secrets != nil:
+		known.secrets.Add(f.Secrets...)
 	case f.Key != "":
 		known.retrieved[f.Key] = append(known.retrieved[f.Key], f.Retrieved)
 	}

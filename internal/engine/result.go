@@ -41,19 +41,20 @@ type job struct {
 	shaper
 	call         Call
 	conversation *conversation // nil without a session
-	verbatim     bool          // it is only masked
-	original     string        // the host's own text, with its envelope and its secrets
-	baseline     string        // what the host would have shown
+	masking      masking
+	verbatim     bool   // it is only masked
+	original     string // the host's own text, with its envelope and its secrets
+	baseline     string // what the host would have shown
 }
 
 func (e *Engine) begin(call Call) *job {
 	original := call.Whole()
 	completeResult(&call)
 	p := e.scoped(call.Scope)
-	// Whatever the settings, no secret in a command line is kept.
-	call.Command, call.Path, call.Workdir = p.masker.Text(call.Command), p.masker.Text(call.Path), p.masker.Text(call.Workdir)
-	call.Head, call.Tail = p.mask(call.Head), p.mask(call.Tail)
-	j := &job{shaper: e.shaper(p, call.Origin), call: call, original: original, conversation: e.conversation(call.Scope)}
+	c := e.conversation(call.Scope)
+	m := e.maskingOf(p, c, &call)
+	m.maskOrigin(&call.Origin)
+	j := &job{shaper: e.shaper(p, call.Origin), call: call, original: original, conversation: c, masking: m}
 	j.label, j.session, j.limit = labelOf(call.Origin), call.Session != "", call.Limit
 	j.pinned = isOurs(&call) || call.Retrieved || call.MaskOnly || j.hint.Recall != nil || isInstruction(&call, j.hint)
 	j.verbatim = call.MaskOnly || j.hint.Off || excluded(p.Settings.ExcludeCommands, j.pipelines) ||
@@ -62,7 +63,7 @@ func (e *Engine) begin(call Call) *job {
 		c.record(event{Toggled: []string{call.ID}}) // the host has sent the call again, and will show only this answer
 	}
 	if c := j.conversation; c != nil && !call.Blind && len(call.Command) <= maxKeptCommand {
-		j.earlier, j.written = c.entries, written(&j.call, p.masker)
+		j.earlier, j.written = c.entries, written(&j.call, m.Masker)
 	}
 	return j
 }
@@ -184,6 +185,7 @@ func (j *job) repeats(fingerprint string) bool {
 // finish records that the model got a result in the form f. shown is its text, with all that the host put around it.
 func (j *job) finish(f form, shown string) Report {
 	r := Report{Text: shown, Key: f.key, Stages: f.stages, Cuts: f.cuts}
+	j.masking.remember()
 	r.Before, r.After = j.measure(f, shown)
 	if len(f.stages) > 0 && f.key != "" {
 		_ = j.profile.store.PutShown(f.key, sum(r.Text), f.text) // only `thresh show` misses it
@@ -232,7 +234,7 @@ func (j *job) remember(f form, r Report) {
 		e.Before = 0 // without thresh there would have been no such call
 	}
 	if e.File == "" || filepath.Ext(e.File) == ".md" && j.call.Tool != Read {
-		e.Names = fileNames(&j.call, j.profile.masker)
+		e.Names = fileNames(&j.call, j.masking.Masker)
 	}
 	if len(e.Command) > maxKeptCommand {
 		e.Command = ""

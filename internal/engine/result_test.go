@@ -358,11 +358,11 @@ func TestBlobsAreCutAndMarked(t *testing.T) {
 
 func TestMaskKeepsTheTextsApart(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
-	got := h.Mask("", []string{"", "a\nb\n", "token " + masktest.Fill(3, "ghp_‹a36›"), "last\n"})
+	got := h.Mask(Call{}, []string{"", "a\nb\n", "token " + masktest.Fill(3, "ghp_‹a36›"), "last\n"})
 	if len(got) != 4 || got[0] != "" || got[1] != "a\nb\n" || !strings.HasPrefix(got[2], "token [masked ") || got[3] != "last\n" {
 		t.Errorf("got %q", got)
 	}
-	if got := h.Mask("", []string{"nothing", "here"}); got != nil {
+	if got := h.Mask(Call{}, []string{"nothing", "here"}); got != nil {
 		t.Errorf("got %q", got)
 	}
 }

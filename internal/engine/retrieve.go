@@ -67,7 +67,7 @@ func (e *Engine) retrieve(p *profile, call ToolCall, arguments gjson.Result) (ke
 
 	page := max(1, int(arguments.Get("page").Int()))
 	request.Lines = source.storedLines(request)
-	found, err := request.Page(page, cmp.Or(call.PageBytes, pageBytes), texts...)
+	found, err := request.Page(page, cmp.Or(call.PageBytes, pageBytes), e.Remasked(call.Scope, texts...)...)
 	if err != nil {
 		return "", "", err
 	}
@@ -170,7 +170,7 @@ func recalled(args []string) (key string, request search.Request) {
 func (e *Engine) Recall(cwd, key string, w io.Writer, request search.Request, texts ...search.Text) error {
 	p := e.profile(cwd)
 	seen := &head{room: p.Settings.HostLimitBytes}
-	err := request.Answer(io.MultiWriter(w, seen), texts...)
+	err := request.Answer(io.MultiWriter(w, seen), e.Remasked(Scope{Cwd: cwd}, texts...)...)
 	if seen.Len() > 0 {
 		e.book(p, ledger.Record{Kind: ledger.Retrieval, Tool: "recall", Key: key, After: tokens.Estimate(seen.String())})
 	}

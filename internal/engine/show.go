@@ -35,7 +35,8 @@ type ShowReply struct {
 // Show returns a page of a stored text for a person to read.
 func (e *Engine) Show(r ShowRequest) (ShowReply, error) {
 	request := search.Request{Lines: r.Lines, Grep: r.Grep}
-	page, err := request.Page(max(1, r.Page), shownPageBytes, StoredText(e.Store, r.Key, ""))
+	texts := e.Remasked(r.Scope, StoredText(e.Store, r.Key, ""))
+	page, err := request.Page(max(1, r.Page), shownPageBytes, texts...)
 	if err != nil && !errors.Is(err, search.ErrNoMatch) {
 		return ShowReply{}, err
 	}
@@ -51,8 +52,9 @@ func (e *Engine) Show(r ShowRequest) (ShowReply, error) {
 		reply.Shown, reply.Unknown = shown, !known
 		reply.Numbered = reply.Numbered || (en.Tool == Read && !en.Unnumbered)
 	}
-	p := e.profile(r.Cwd)
-	reply.Text, reply.Shown = p.mask(reply.Text), p.mask(reply.Shown)
+	if masked := e.Mask(Call{Scope: r.Scope}, []string{reply.Shown}); masked != nil {
+		reply.Shown = masked[0]
+	}
 	return reply, nil
 }
 

@@ -63,7 +63,7 @@ func (e *Event) Forget(scope call.Scope) {
 
 // Mask returns text with its secrets masked.
 func (e *Event) Mask(scope call.Scope, text string) string {
-	if masked := e.engine.Mask(scope.Cwd, []string{text}); masked != nil {
+	if masked := e.engine.Mask(call.Call{Scope: scope}, []string{text}); masked != nil {
 		return masked[0]
 	}
 	return text

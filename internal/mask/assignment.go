@@ -27,7 +27,16 @@ func (s *scanner) assignment(i int) {
 	text := s.text
 	end := skip(text, i, base64URL)
 	s.nameEnd = end
-	if end-i > maxName/2 || !mayJoin(text, end) {
+	if end-i > maxName/2 {
+		return
+	}
+	if s.inContext && mayEndCell(text, end) {
+		s.header(i)
+	}
+	if s.inContext && (at(text, end) == ':' || strings.HasPrefix(text[end:], ".txt:")) {
+		s.searchRow(end + strings.IndexByte(text[end:], ':'))
+	}
+	if !mayJoin(text, end) {
 		return
 	}
 	start := max(0, i-maxName/2)
@@ -56,6 +65,9 @@ func (s *scanner) assignment(i int) {
 	if text[start:end] == "PASS" && at(text, end) != '=' { // a test's verdict
 		return
 	}
+	if at(text, start-1) == '/' && at(text, skipBack(text, start-1, dotted)-1) == '@' { // a package of a scope
+		return
+	}
 	if n := classify(text[start:end], prose); n.suspicion > harmless {
 		s.afterName(n, start, end)
 	}
@@ -64,7 +76,7 @@ func (s *scanner) assignment(i int) {
 // mayJoin is a quick test that rules out most uses of a name in code and prose.
 func mayJoin(text string, i int) bool {
 	c := at(text, i)
-	return is(c, blank|lineEnd|quote|equals) || strings.IndexByte(`:>(\?`, c) >= 0 || c == '[' && at(text, i+1) == ']' || c == ']' && is(at(text, i+1), blank|equals)
+	return is(c, blank|lineEnd|quote|equals) || strings.IndexByte(`:>(\?<|`, c) >= 0 || c == ',' && at(text, i+1) != ' ' || c == '[' && at(text, i+1) == ']' || c == ']' && is(at(text, i+1), blank|equals)
 }
 
 // afterName finds the value, if any, of the name at text[start:end].
@@ -76,9 +88,11 @@ func (s *scanner) afterName(n name, start, end int) {
 	rest := text[next:]
 	switch c := at(text, next); {
 	case c == '>' && bare && next == i:
-		if closing := strings.Index(ahead(text, i, lookBehind), "</"); closing > 0 && at(text, start-1) == '<' {
-			s.judge(n, i+1, i+closing, spaced, true)
+		if at(text, start-1) == '<' {
+			s.elementText(n, i)
 		}
+	case c == '{' && !bare: // a block of Terraform's
+		s.children(n, next+1)
 	case c == '(' && bare && next == i:
 		if hasPrefixFold(text[skipBack(text, end, word):], "set") || hasPrefixFold(text[skipBack(text, end, word):], "with") {
 			s.quotedValue(n, i+1, spaced)
@@ -99,11 +113,19 @@ func (s *scanner) afterName(n name, start, end int) {
 		}
 	case c == ':' && !bare: // an entry, or the two branches of a ternary
 		if opening := strings.TrimRight(behind(text, start, 8), "\"'\\ "); !strings.HasSuffix(opening, "?") {
-			s.value(n, skipBlanks(text, next+1), spaced)
+			s.typedValue(n, skipBlanks(text, next+1), true)
 		}
 	case c == '=', c == ':':
 		s.typedValue(n, skipBlanks(text, next+1), c == ':')
-	case s.labelledValue(n, start, next):
+	case s.labelsBlock(start):
+		if c == '>' && !bare { // <string name="api_key">…</string>
+			s.elementText(n, next)
+		}
+		s.siblings(n, next)
+	case c == '|', c == ',' && bare:
+		if s.inContext {
+			s.rowValue(n, start, next)
+		}
 	case c == ',' && !bare:
 		s.argument(n, start, skipBlanks(text, next+1))
 	case bare && next > i:
@@ -135,10 +157,15 @@ func (s *scanner) typedValue(n name, i int, colon bool) {
 	rest := strings.TrimRight(ahead(s.text, i, maxName), " \r")
 	switch rest {
 	case "", "|", "|-", ">", ">-", "(":
-		if rest != "" || !colon {
-			s.nextLine(awaited{n, false}, i)
+		if rest == "" && colon {
+			s.children(n, i)
+		} else {
+			s.nextLine(n, i)
 		}
 	default:
+		if rest[0] == '{' && (len(rest) == 1 || is(rest[1], blank|quote)) {
+			s.children(n, i+1)
+		}
 		if colon && s.afterType(n, i) {
 			return
 		}
@@ -159,69 +186,28 @@ func (s *scanner) afterType(n name, i int) bool {
 	return true
 }
 
-// labelledValue handles a name that is itself a value, as in name="Password" value="…".
-func (s *scanner) labelledValue(n name, start, i int) bool {
-	label := strings.TrimRight(behind(s.text, start, 16), "\"'\\:= ")
-	if !hasSuffixFold(label, "name") && !hasSuffixFold(label, "key") {
-		return false
-	}
-	if at(s.text, i) == ',' {
-		i = skipBlanks(s.text, i+1)
-	}
-	if is(at(s.text, i), lineEnd) {
-		s.nextLine(awaited{n, true}, i)
-		return true
-	}
-	return s.valueField(n, i)
-}
-
-// valueField handles a field named value that starts at i.
-func (s *scanner) valueField(n name, i int) bool {
-	if is(at(s.text, i), quote) {
-		i++
-	}
-	if !hasPrefixFold(s.text[i:], "value") {
-		return false
-	}
-	i = skipBlanks(s.text, skipClosers(s.text, i+len("value")))
-	if c := at(s.text, i); c == ':' || c == '=' {
-		s.value(n, skipBlanks(s.text, i+1), spaced)
-	}
-	return true
-}
-
-// awaited is a name whose value is on the next line.
-type awaited struct {
-	name
-	labelled bool // the next line says "value:" first
-}
-
-func (s *scanner) nextLine(a awaited, i int) {
+// nextLine handles a name whose value is on the line below offset i.
+func (s *scanner) nextLine(n name, i int) {
 	i += len(ahead(s.text, i, maxName))
 	if i < len(s.text) && s.text[i] == '\n' {
-		s.awaitedValue(a, i+1)
+		s.awaitedValue(n, i+1)
 	}
 }
 
 // awaitedValue handles the line at i, whatever prefix a read or search gave it.
-func (s *scanner) awaitedValue(a awaited, i int) {
-	if a.suspicion == harmless {
+func (s *scanner) awaitedValue(n name, i int) {
+	if n.suspicion == harmless {
 		return
 	}
 	if i == len(s.text) {
-		s.carry.awaited = a
+		s.carry.awaited = n
 		return
 	}
 	line := strings.TrimRight(ahead(s.text, i, lookBehind), " \r,;")
-	if a.labelled {
-		if field := max(strings.Index(line, "value"), strings.Index(line, "Value")); field >= 0 && !is(at(line, field-1), word) {
-			s.valueField(a.name, i+field)
-		}
-		return
-	}
 	start := skipBack(line, len(line), ^blank)
-	if indented := skipBack(line, start, blank); indented < start && (indented == 0 || start-indented > 1 || line[indented] == '\t') {
-		s.value(a.name, i+start, loose)
+	gap := skipBack(line, start, blank)
+	if gap < start && (gap == 0 || start-gap > 1 || line[gap] == '\t') { // the word is indented
+		s.value(n, i+start, loose)
 	}
 }
 
@@ -337,6 +323,9 @@ func (s *scanner) quotedValue(n name, i int, how joint) bool {
 		case text[end] == '\\' && at(text, end+1) != '\n':
 			end++
 		}
+	}
+	if end := skip(text, start, tokenChar); end-start >= maxSecret { // too long to wait for its closing quote
+		s.judge(n, start, end, how, true)
 	}
 	return true
 }

@@ -9,10 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"thresh/internal/mask"
 	"thresh/internal/mask/masktest"
 )
 
-const benchSize = 4 << 20
+const (
+	benchSize   = 4 << 20
+	knownValues = 1000
+)
 
 func goSource(b *testing.B) string {
 	b.Helper()
@@ -58,6 +62,7 @@ func BenchmarkRepeats(b *testing.B) {
 		"password=", "password=a&", "password:", "password: ", `password="`, `"token":'a `, "pass", "<password>", "${TOKEN:-", "://", "a://b:", "@tcp(",
 		" -p", "curl -u ", "cookie:a=", "bearer ", "&sig=", "sk-", "glpat-", "SG.", "eyJaaaaaaaaaaaaaaaa.", "aaaaaaaaaaaaaaaa1Q~", "[masked ", "\x1b[",
 		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----\n", "password =\n", "a",
+		"a,password\n", "name: password\n", "kind: Secret\n", "a$\n", "a\\\n", "00000000: 61\n", "cGFzc3dvcmQ9", "a.key:",
 	} {
 		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) { benchmarkReader(b, strings.Repeat(unit, benchSize/4/len(unit))) })
 	}
@@ -65,8 +70,14 @@ func BenchmarkRepeats(b *testing.B) {
 
 func benchmarkReader(b *testing.B, text string) {
 	b.Helper()
-	m := newMasker(b)
 	b.SetBytes(int64(len(text)))
+	m := newMasker().Reading(mask.Source{}, nil)
+	for i := range uint64(knownValues) {
+		m.Text(masktest.Fill(i, "DB_PASSWORD=‹P12›‹h12›"))
+	}
+	if known := len(m.Learned()); known != knownValues {
+		b.Fatalf("%d values are known", known)
+	}
 	for b.Loop() {
 		if _, err := io.Copy(io.Discard, m.Reader(strings.NewReader(text))); err != nil {
 			b.Fatal(err)
@@ -78,6 +89,6 @@ func benchmarkReader(b *testing.B, text string) {
 func BenchmarkCall(b *testing.B) {
 	text := goSource(b)[:20<<10] + masktest.Fill(1, "\nghp_‹a36›\n")
 	for b.Loop() {
-		newMasker(b).Text(text)
+		newMasker().Reading(mask.Source{}, nil).Text(text)
 	}
 }

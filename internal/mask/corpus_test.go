@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"thresh/internal/mask"
 )
 
 // TestCorpus prints every line that is masked under the folder MASK_CORPUS,
@@ -20,7 +22,7 @@ func TestCorpus(t *testing.T) {
 	if root == "" {
 		t.Skip("set MASK_CORPUS to a folder of source code or of .jsonl.gz transcripts")
 	}
-	m := newMasker(t)
+	m := newMasker()
 	var source, tests struct{ lines, hits int }
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -37,7 +39,7 @@ func TestCorpus(t *testing.T) {
 		}
 		for _, text := range textsOf(t, path) {
 			count.lines += strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-			masked := m.Text(text)
+			masked := m.Reading(mask.Source{Path: path}, nil).Text(text)
 			if masked == text {
 				continue
 			}

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"encoding/base64"
 	"strings"
 )
 
@@ -9,8 +8,9 @@ const minPassword = 6
 
 // judge masks text[start:end] if, given its name and how it is written, it is a real literal.
 func (s *scanner) judge(n name, start, end int, how joint, quoted bool) {
+	start, end = trimBlanks(s.text, start, end)
 	value := s.text[start:end]
-	if len(value) < minPassword || strings.HasPrefix(s.text[start:], maskOpening) {
+	if len(value) < minPassword || strings.HasPrefix(s.text[start:], maskOpening) || version(value) || address(value) {
 		return
 	}
 	var secret bool
@@ -21,6 +21,8 @@ func (s *scanner) judge(n name, start, end int, how joint, quoted bool) {
 	case jumbled(value) && (quoted || is(at(s.text, end), lineEnd) && !strings.HasSuffix(value, "()")):
 		s.add(start, end, n.kind)
 	case how == tight && n.shouted && s.environmentValue(value, end, quoted):
+		secret = true
+	case s.clues.settings && n.kind == "password" && s.endsLine(end, quoted) && literalSetting(value):
 		secret = true
 	case quoted:
 		secret = chosenString(value) || n.kind == "password" && passphrase(value)
@@ -34,7 +36,7 @@ func (s *scanner) judge(n name, start, end int, how joint, quoted bool) {
 
 // generated reports whether value is a random token of a shape that its name allows.
 func generated(n name, value string, how joint) bool {
-	if n.kind == "authorization" && basicCredentials(value) {
+	if n.kind == "authorization" && basicPassword(value) != "" {
 		return true
 	}
 	for i := skip(value, 0, tokenChar); i < len(value); i = skip(value, i+1, tokenChar) {
@@ -74,20 +76,18 @@ func longestPart(value string) (longest int) {
 	return longest
 }
 
-// basicCredentials reports whether value is user:password in base64.
-func basicCredentials(value string) bool {
-	var buffer [3 * sample]byte
+// basicPassword returns the password of a value that is user:password in base64, or else "".
+func basicPassword(value string) string {
 	if len(value)%4 != 0 || len(value) > 4*sample || !all(value, padded) {
-		return false
+		return ""
 	}
-	n, err := base64.StdEncoding.Decode(buffer[:], []byte(value))
-	for _, c := range buffer[:n] {
-		if c < ' ' || c > '~' {
-			return false
-		}
+	var buffer [3 * sample]byte
+	data := appendDecoded(buffer[:0], value, false)
+	_, password, _ := strings.Cut(view(data), ":")
+	if !isText(data) || placeholder(password) {
+		return ""
 	}
-	_, password, _ := strings.Cut(view(buffer[:n]), ":")
-	return err == nil && !placeholder(password)
+	return strings.Clone(password)
 }
 
 // chosenString reports whether the content of a string literal is a password.
@@ -137,6 +137,25 @@ func (s *scanner) chosenWord(n name, start, end int, how joint) bool {
 	camelCase := is(value[0], lower) && has(value, upper) && wordy(value)
 	return n.kind == "password" && next != ',' && next != ')' && !camelCase &&
 		!mentions(stem, "pass", "pw", "secret", "key", "param", "value", "input", "field", "str", "line", "match", "arg", "data", "result", "text", "hash")
+}
+
+// endsLine reports whether the value that ends at end is the last thing on its line, but for a comment.
+func (s *scanner) endsLine(end int, quoted bool) bool {
+	if quoted {
+		end++
+	}
+	after := at(s.text, skipBlanks(s.text, end))
+	return is(after, lineEnd) || after == '#'
+}
+
+// literalSetting reports whether value is a password, given that it is not code.
+func literalSetting(value string) bool {
+	if len(value) < minPassword || placeholder(value) || locates(value) {
+		return false
+	}
+	isReference := strings.IndexByte("!*&@", value[0]) >= 0 || containsAny(value, "ENC(", "ENC[", "env(", "var.", "vault:")
+	isLabel := strings.Contains(value, " ") || mentions(value, "pass", "secret")
+	return jumbled(value) || (!isReference && (!isLabel || chosenString(value)))
 }
 
 // endsSetting reports whether what follows offset i could follow a setting, and not only an operand.

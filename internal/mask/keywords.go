@@ -120,6 +120,11 @@ func (s *scanner) follow(found cue, end int) {
 	case cueKey:
 		s.keyMarker(end - len("KEY"))
 		s.assignment(end - 2)
+	case cueSecret:
+		if s.inContext {
+			s.noteSecretKind(end - cueLength)
+		}
+		s.assignment(end - 2)
 	default:
 		s.assignment(end - 2)
 	}

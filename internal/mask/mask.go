@@ -8,9 +8,8 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"hash"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ import (
 
 const (
 	maskOpening = "[masked "
-	// A tag is valueDigits that stand for the value, then a seal over the mask so far.
+	// A tag is valueDigits that stand for the value, then a seal over those digits.
 	valueDigits = 6
 	sealDigits  = 3
 	tagLength   = valueDigits + sealDigits
@@ -33,9 +32,9 @@ type Options struct {
 	Key func() []byte
 	// Patterns are the user's regexps, each applied to one line at a time.
 	// Group 1, or else the whole match, is masked.
-	Patterns []string
+	Patterns []*regexp.Regexp
 	// Allow holds regexps; a value that one matches is left alone.
-	Allow []string
+	Allow []*regexp.Regexp
 }
 
 // A Masker masks secrets. It is safe for concurrent use.
@@ -43,35 +42,54 @@ type Masker struct {
 	key      func() []byte
 	patterns []*regexp.Regexp
 	allow    []*regexp.Regexp
+	reading  *reading // nil if it goes by the lines alone
+	clues    clues
+	observe  func(mask, value string) // if set, it hears of each mask made
 }
 
-// New returns a Masker. The error names each pattern that does not compile;
-// the Masker returned with it works without those.
-func New(options Options) (*Masker, error) {
-	patterns, patternErr := compile("secret pattern", options.Patterns)
-	allow, allowErr := compile("allowed-value pattern", options.Allow)
+// New returns a Masker that goes by each line and its neighbours alone. Reading makes one that knows more.
+func New(options Options) *Masker {
 	key := func() []byte { return nil }
 	if options.Key != nil {
 		key = sync.OnceValue(options.Key)
 	}
-	return &Masker{key: key, patterns: patterns, allow: allow}, errors.Join(patternErr, allowErr)
-}
-
-func compile(role string, sources []string) (compiled []*regexp.Regexp, err error) {
-	for _, source := range sources {
-		re, bad := regexp.Compile(source)
-		if bad != nil {
-			err = errors.Join(err, fmt.Errorf("%s `%s`: %w", role, source, bad))
-			continue
-		}
-		compiled = append(compiled, re)
-	}
-	return compiled, err
+	return &Masker{key: key, patterns: options.Patterns, allow: options.Allow}
 }
 
 // Text returns text with its secrets masked and the same number of lines.
 // When there are none it returns text itself.
 func (m *Masker) Text(text string) string {
+	learned := m.learnedCount()
+	masked := m.pass(text)
+	if m.learnedCount() > learned {
+		return m.pass(text) // a value may stand bare in an earlier window than the one that names it
+	}
+	return masked
+}
+
+// Secrets returns the values that Text would mask, by the Tag of their masks.
+// A tag that two different values share stands for neither.
+func (m *Masker) Secrets(text string) map[string]string {
+	values := map[string]string{}
+	observer := *m
+	observer.observe = func(mask, value string) {
+		if other, taken := values[Tag(mask)]; taken && other != value {
+			value = ""
+		}
+		values[Tag(mask)] = strings.Clone(value)
+	}
+	observer.Text(text)
+	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+	return values
+}
+
+// Tag returns the digits of a mask that stand for its value.
+func Tag(mask string) string {
+	start := len(mask) - len("]") - tagLength
+	return mask[start : start+valueDigits]
+}
+
+func (m *Masker) pass(text string) string {
 	var out strings.Builder
 	stream := stream{masker: m}
 	copied := 0
@@ -101,24 +119,28 @@ func (m *Masker) allows(value string) bool {
 func (m *Masker) newMAC() hash.Hash { return hmac.New(sha256.New, m.key()) }
 
 func appendMask(out []byte, mac hash.Hash, kind, value string) []byte {
-	start := len(out)
 	out = append(append(append(out, maskOpening...), kind...), ' ')
+	start := len(out)
 	out = appendDigest(out, mac, value, valueDigits)
 	return append(appendDigest(out, mac, view(out[start:]), sealDigits), ']')
 }
 
 func appendDigest(out []byte, mac hash.Hash, text string, digits int) []byte {
 	mac.Reset()
-	mac.Write([]byte(text))
+	mac.Write(bytesOf(text))
 	return hex.AppendEncode(out, mac.Sum(nil)[:(digits+1)/2])[:len(out)+digits]
 }
 
 // Issued returns those of text's masks that were made with this Masker's key,
-// and so stand for a value here. One in 4096 look-alikes passes too.
+// and so stand for a value here. One in 2048 look-alikes passes too.
 func (m *Masker) Issued(text string) []string {
 	return slices.DeleteFunc(Masks(text), func(mask string) bool {
 		seal := len(mask) - len("]") - sealDigits
-		return view(appendDigest(nil, m.newMAC(), mask[:seal], sealDigits)) != mask[seal:seal+sealDigits]
+		seals := func(text string) bool {
+			return view(appendDigest(nil, m.newMAC(), text, sealDigits)) == mask[seal:seal+sealDigits]
+		}
+		// Version 0.1 sealed the kind too, and its masks live on in stored texts and conversations.
+		return !seals(Tag(mask)) && !seals(mask[:seal])
 	})
 }
 
@@ -131,6 +153,10 @@ func Masks(text string) []string {
 	return masks
 }
 
+func validKind(kind string) bool {
+	return kind != "" && len(kind) <= maxKind && all(kind, lower|digit|hyphen)
+}
+
 // nextMask finds the first mask at or after from; both results are len(text) if there is none.
 func nextMask(text string, from int) (start, end int) {
 	for {
@@ -141,7 +167,8 @@ func nextMask(text string, from int) (start, end int) {
 		start, from = from+i, from+i+len(maskOpening)
 		space := skip(text, from, lower|digit|hyphen)
 		end = space + 1 + tagLength
-		if space > from && space-from <= maxKind && at(text, end) == ']' && text[space] == ' ' && all(text[space+1:end], hexDigit) {
+		closed := at(text, end) == ']' && text[space] == ' '
+		if closed && validKind(text[from:space]) && all(text[space+1:end], hexDigit) {
 			return start, end + 1
 		}
 	}

@@ -116,9 +116,9 @@ func secretWord(word, qualifier string, shouted bool) (kind string, level suspic
 	case word == "token" && qualifier == "" && shouted:
 		return "token", ifRandom
 	case word == "token":
-		return "token", tokenSuspicion(qualifier)
+		return "token", tokenSuspicion(qualifier, shouted)
 	case ends("token"):
-		return "token", tokenSuspicion(strings.TrimSuffix(word, "token"))
+		return "token", tokenSuspicion(strings.TrimSuffix(word, "token"), shouted)
 	case word == "key", word == "keys" && qualifier == "api":
 		return "api-key", keySuspicion(qualifier, shouted)
 	case ends("key") && word != "signingkey": // git's is a key's id
@@ -143,11 +143,16 @@ func passSuspicion(qualifier string, shouted bool) suspicion {
 	return ifMixed
 }
 
-func tokenSuspicion(qualifier string) suspicion {
+func tokenSuspicion(qualifier string, shouted bool) suspicion {
 	switch qualifier {
 	case "page", "next", "prev", "continuation", "continue", "pagination", "cursor", "sync", "resume", "idempotency", "cancel",
 		"cancellation", "request", "lock", "change", "version", "forward", "backward", "sequence", "start", "end", "eos", "bos", "pad":
 		return harmless
+	case "parent", "node", "obj", "object", "file", "folder", "doc", "docs", "document", "docx", "sheet", "spreadsheet",
+		"wiki", "image", "media", "board", "whiteboard", "minute": // the ids of Lark's documents
+		if !shouted {
+			return harmless
+		}
 	case "", "client", "key":
 		return ifMixed
 	}

@@ -4,9 +4,13 @@ import "strings"
 
 // The oddness of names is about 10, and that of random strings about 65.
 const (
-	wordOddness   = 15
-	randomOddness = 32
+	wordOddness    = 15
+	randomOddness  = 32
+	jumbledOddness = 45
 )
+
+// minRandom is the length below which chance cannot be told from choice.
+const minRandom = 12
 
 // followers holds, for each letter, those that commonly follow it in English words and in names.
 var followers = [26]string{
@@ -44,7 +48,7 @@ func oddness(text string) int {
 
 // random reports whether text looks generated, and is long enough to tell.
 func random(text string) bool {
-	if len(text) < 12 {
+	if len(text) < minRandom {
 		return false
 	}
 	text = text[:min(len(text), sample)]

@@ -15,8 +15,10 @@ type span struct {
 
 // carry is all that a line can tell the lines after it.
 type carry struct {
-	keyLines int // for how many more lines the body of a private key may start or go on
-	awaited  awaited
+	keyLines int  // for how many more lines the body of a private key may start or go on
+	awaited  name // its value is on the next line
+	block    block
+	table    table
 }
 
 // A scanner gathers the secrets of one window, which holds no colour codes.
@@ -28,6 +30,14 @@ type scanner struct {
 	nameEnd int  // of the last name judged
 	run     span // the last unquoted value, at its longest
 	nested  int  // how many values have started inside it
+
+	// The rest serves a reading.
+	inContext      bool
+	clues          clues
+	tableEnd       int      // of the last header or row
+	encoded        []int    // where texts in base64 or hex start
+	secretKinds    []int    // where a Kubernetes object is called a Secret
+	decodedSecrets []string // what the values of those objects stand for
 }
 
 func (s *scanner) add(start, end int, kind string) {
@@ -38,7 +48,19 @@ var plainBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // find returns the secrets in text, ordered and apart.
 func (m *Masker) find(text string, carried *carry) []span {
-	s := scanner{text: text}
+	plain := text
+	if m.clues.marksLineEnds {
+		plain = withoutLineEndMarks(text)
+	}
+	return m.secretsIn(plain, carried, 0)
+}
+
+// secretsIn is find for a text that lies under depth layers of encoding.
+func (m *Masker) secretsIn(text string, carried *carry, depth int) []span {
+	s := scanner{text: text, inContext: m.reading != nil, clues: m.clues}
+	if depth > 0 {
+		s.clues.labels, s.clues.keyFile = nil, false // they speak of the lines as they were printed
+	}
 	coloured := hasEscape(text)
 	if coloured {
 		buffer, _ := plainBuffers.Get().(*[]byte)
@@ -48,20 +70,52 @@ func (m *Masker) find(text string, carried *carry) []span {
 	}
 	// Of two rules that find the same value the earlier names it.
 	s.tokens()
-	s.keyBody(0, carried.keyLines)
-	s.awaitedValue(carried.awaited, 0)
+	s.resume(*carried)
 	s.keywords()
 	s.userPatterns(m)
 	*carried = s.carry
-	if len(s.spans) == 0 {
-		return nil
+
+	var spans []span
+	if s.inContext {
+		spans = m.inContext(&s, depth)
+	} else {
+		spans = m.settle(s.spans, s.text)
 	}
-	spans := slices.DeleteFunc(s.spans, func(v span) bool { return m.allows(s.text[v.start:v.end]) })
-	spans = outsideMasks(merge(spans), s.text)
-	if coloured {
+	if coloured && len(spans) > 0 {
 		recolour(spans, text)
 	}
 	return spans
+}
+
+// resume goes on with what the lines before the window began.
+func (s *scanner) resume(carried carry) {
+	s.keyBody(0, carried.keyLines)
+	s.awaitedValue(carried.awaited, 0)
+	if carried.block.lines > 0 {
+		s.blockLines(carried.block, 0)
+	}
+	if carried.table.columns != nil {
+		s.rows(carried.table, 0)
+	}
+}
+
+// settle leaves of spans what is to be masked, ordered and apart. A mask covers
+// the value alone, so that a stray blank beside it shows.
+func (m *Masker) settle(spans []span, text string) []span {
+	if len(spans) == 0 {
+		return nil
+	}
+	spans = slices.DeleteFunc(spans, func(v span) bool { return m.allows(text[v.start:v.end]) })
+	spans = outsideMasks(merge(spans), text)
+	for i, v := range spans {
+		spans[i].start, spans[i].end = trimBlanks(text, v.start, v.end)
+	}
+	return slices.DeleteFunc(spans, func(v span) bool { return v.start == v.end })
+}
+
+func trimBlanks(text string, start, end int) (from, to int) {
+	from = skip(text[:end], start, blank)
+	return from, max(from, skipBack(text, end, blank))
 }
 
 func (s *scanner) userPatterns(m *Masker) {

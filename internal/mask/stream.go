@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"hash"
 	"io"
 	"strings"
 	"unsafe"
@@ -19,9 +18,10 @@ const (
 // only on the text, and no rule can tell at which line end it stopped, so Text
 // and Reader agree.
 type stream struct {
-	masker *Masker
-	carry  carry
-	done   int // how much of the next input is context that was already passed on
+	masker  *Masker
+	carry   carry
+	cutKind string // of a secret that the last window cut off
+	done    int    // how much of the next input is context that was already passed on
 }
 
 // A step says that input[from:to] is settled, and reads masked unless that is nil.
@@ -51,7 +51,7 @@ func (s *stream) next(input string, final bool) step {
 		}
 	}
 	midLine := to < len(text)
-	masked, to := s.masker.rewrite(text, from, to, &s.carry)
+	masked, to := s.rewrite(text, from, to)
 	if masked != nil && !midLine {
 		masked = s.masker.recheck(masked, from > 0)
 	}
@@ -64,26 +64,46 @@ func (s *stream) next(input string, final bool) step {
 
 // rewrite masks text[from:to], and the rest of a secret that runs past to.
 // It returns nil if there is nothing to mask, and where it stopped.
-func (m *Masker) rewrite(text string, from, to int, carried *carry) (masked []byte, end int) {
-	var mac hash.Hash
-	for _, secret := range m.find(text, carried) {
-		if secret.end <= from || secret.start >= to {
-			continue
-		}
-		if masked == nil {
-			masked = make([]byte, 0, len(text)+len(text)/8)
-			mac = m.newMAC()
-		}
-		start := max(secret.start, from)
-		value, codes := splitColour(text[start:secret.end])
-		masked = append(appendMask(append(masked, text[from:start]...), mac, secret.kind, value), codes...)
-		from = secret.end
+func (s *stream) rewrite(text string, from, to int) (masked []byte, end int) {
+	found := s.masker.find(text, &s.carry)
+	if s.cutKind != "" {
+		found = s.masker.settle(append(found, span{from, skip(text, from, tokenChar), s.cutKind}), text)
 	}
-	if masked == nil {
-		return nil, to
+	var secrets []span
+	for _, secret := range found {
+		if secret.end > from && secret.start < to {
+			secrets = append(secrets, span{max(secret.start, from) - from, secret.end - from, secret.kind})
+		}
 	}
-	end = max(from, to)
-	return append(masked, text[from:end]...), end
+	end, s.cutKind = to, ""
+	if len(secrets) > 0 {
+		last := secrets[len(secrets)-1]
+		end = max(to, from+last.end)
+		if to < len(text) && end == len(text) {
+			s.cutKind = last.kind
+		}
+	}
+	return s.masker.replace(text[from:end], secrets), end
+}
+
+// replace returns text with a mask in the place of each secret, or nil if there is none.
+func (m *Masker) replace(text string, secrets []span) []byte {
+	if len(secrets) == 0 {
+		return nil
+	}
+	masked := make([]byte, 0, len(text)+len(text)/8)
+	mac, copied := m.newMAC(), 0
+	for _, secret := range secrets {
+		value, codes := splitColour(text[secret.start:secret.end])
+		masked = append(masked, text[copied:secret.start]...)
+		start := len(masked)
+		masked = appendMask(masked, mac, secret.kind, value)
+		if m.observe != nil {
+			m.observe(string(masked[start:]), text[secret.start:secret.end])
+		}
+		masked, copied = append(masked, codes...), secret.end
+	}
+	return append(masked, text[copied:]...)
 }
 
 // recheck scans each whole line that has a mask again, since a secret that
@@ -99,7 +119,7 @@ func (m *Masker) recheck(masked []byte, startsMidLine bool) []byte {
 			continue
 		}
 		for range maxPasses {
-			again, _ := m.rewrite(line, 0, len(line), &carry{})
+			again := m.replace(line, m.find(line, &carry{}))
 			if again == nil {
 				break
 			}
@@ -160,6 +180,11 @@ func (r *reader) fill() bool {
 	n, r.err = r.source.Read(r.buffer[r.end:])
 	r.end += n
 	return r.err != nil || r.end == window || strings.Contains(view(r.buffer[r.end-n:r.end]), "\n")
+}
+
+// bytesOf spares a copy of text. Nothing may change the bytes.
+func bytesOf(text string) []byte {
+	return unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // see above
 }
 
 // view spares a copy of each window. Nothing may keep the string once b is reused.

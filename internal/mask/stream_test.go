@@ -49,7 +49,7 @@ func streamed(t failer, m *mask.Masker, text string, size int) string {
 }
 
 func TestEveryReadBoundary(t *testing.T) {
-	m := newMasker(t)
+	m := newMasker()
 	var all strings.Builder
 	for _, c := range masktest.Cases(1) {
 		all.WriteString(c.Text + "\n")
@@ -64,7 +64,7 @@ func TestEveryReadBoundary(t *testing.T) {
 }
 
 func TestSecretsAcrossTheWindowsOfALongLine(t *testing.T) {
-	m := newMasker(t)
+	m := newMasker()
 	var line, want strings.Builder
 	for _, c := range masktest.Cases(1) {
 		if !strings.Contains(c.Text, "\n") && c.Kind != "password" { // some of those are known by their line's end
@@ -86,14 +86,14 @@ func TestSecretsAcrossTheWindowsOfALongLine(t *testing.T) {
 func TestWholeLinesAreNotKeptWaiting(t *testing.T) {
 	source := pieces{"compiling /usr/lib/Main\npassword: hunter2\npart", "unread"}
 	buffer := make([]byte, 100)
-	n, _ := newMasker(t).Reader(&source).Read(buffer)
+	n, _ := newMasker().Reader(&source).Read(buffer)
 	if got := string(buffer[:n]); strings.Count(got, "\n") != 2 || !strings.HasSuffix(got, "]\n") || len(source) != 1 {
 		t.Errorf("got %q with %q unread", got, source)
 	}
 }
 
 func TestReadErrorComesAfterTheText(t *testing.T) {
-	m, broken := newMasker(t), errors.New("broken")
+	m, broken := newMasker(), errors.New("broken")
 	got, err := io.ReadAll(m.Reader(io.MultiReader(strings.NewReader("a\npassword: hunter2"), iotest.ErrReader(broken))))
 	if string(got) != m.Text("a\npassword: hunter2") || !errors.Is(err, broken) {
 		t.Errorf("got %q, %v", got, err)
@@ -101,7 +101,7 @@ func TestReadErrorComesAfterTheText(t *testing.T) {
 }
 
 func TestOneHugeLineInFlatMemory(t *testing.T) {
-	m := newMasker(t)
+	m := newMasker()
 	part := strings.Repeat("token of a long line ", 50_000)
 	var source pieces
 	for range 20 {
@@ -131,7 +131,7 @@ func checkPromises(t failer, m *mask.Masker, text string, size int) {
 }
 
 func TestPromisesHoldForMixedText(t *testing.T) {
-	m := newMasker(t)
+	m := newMasker()
 	parts := []string{"\n", "\n", "\r\n", " ", `"`, "'", "=", ":", `\n`, "\x1b[1m", "\x1b", "\xff", "password", "token", "://", "@"}
 	cases := masktest.Cases(1)
 	part := rapid.OneOf(rapid.SampledFrom(parts), rapid.Custom(func(t *rapid.T) string {
@@ -151,6 +151,6 @@ func FuzzMask(f *testing.F) {
 	for _, c := range masktest.Cases(1) {
 		f.Add(c.Text, uint8(0))
 	}
-	m := newMasker(f)
+	m := newMasker()
 	f.Fuzz(func(t *testing.T, text string, size uint8) { checkPromises(t, m, text, int(size)+1) })
 }

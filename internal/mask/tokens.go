@@ -44,7 +44,11 @@ func (s *scanner) tokens() {
 			return
 		}
 		end = skip(s.text, run+minRun, tokenChar)
-		s.tokensIn(skipBack(s.text, run, tokenChar), end)
+		start := skipBack(s.text, run, tokenChar)
+		s.tokensIn(start, end)
+		if s.inContext {
+			s.noteEncoded(start, end)
+		}
 	}
 }
 

@@ -70,10 +70,31 @@ func technical(value string) bool {
 		strings.HasPrefix(value, "md5") && len(value) == 35
 }
 
+// version reports whether value is a package's version or a range of them, as lock files write it.
+func version(value string) bool {
+	const longestName = 12
+	if hasAnyPrefix(value, "npm:", "workspace:", "catalog:", "link:", "file:") {
+		return true
+	}
+	value = strings.TrimLeft(value, "^~>=<v ")
+	major := skip(value, 0, digit)
+	if major == 0 || at(value, major) != '.' || !is(at(value, major+1), digit) {
+		return false
+	}
+	end := skip(value, 0, dotted|plus|blank)
+	hasPeers := strings.Count(value[:end], ".") >= 2 && strings.IndexByte("(@|<,", at(value, end)) >= 0
+	return hasPeers || (end == len(value) && longestPart(value) < longestName)
+}
+
+// address reports whether value is an account or contract on Ethereum and its kin. Their private keys are longer.
+func address(value string) bool {
+	const digits = 40
+	return len(value) == len("0x")+digits && strings.HasPrefix(value, "0x") && all(value[len("0x"):], hexDigit)
+}
+
 // locates reports whether value says where or when something is: a path, URL, version or date.
 func locates(value string) bool {
-	version := strings.TrimLeft(value, "^~>=<v ")
-	if i := skip(version, 0, digit); i > 0 && at(version, i) == '.' && is(at(version, i+1), digit) && all(version, dotted|plus|blank) && longestPart(version) < 12 {
+	if version(value) {
 		return true
 	}
 	if skip(value, 0, digit) == 4 && at(value, 4) == '-' && at(value, 7) == '-' ||
@@ -84,8 +105,13 @@ func locates(value string) bool {
 		top, _, _ := strings.Cut(rest, "/")
 		return folder != "" || len(top) >= 3 && all(top, lower) || !random(value)
 	}
-	extension := len(value) - skipBack(value, len(value), lower)
-	return all(value, dotted|slash) && !random(value) && (strings.Contains(value, "/") || extension >= 2 && at(value, len(value)-extension-1) == '.')
+	return all(value, dotted|slash) && !random(value) && (strings.Contains(value, "/") || hasExtension(value))
+}
+
+// hasExtension reports whether value ends as the name of a file or host does.
+func hasExtension(value string) bool {
+	start := skipBack(value, len(value), lower)
+	return len(value)-start >= len("go") && at(value, start-1) == '.'
 }
 
 // chosenPassword reports whether value, which need not be random, mixes characters as passwords do and names do not.
@@ -122,6 +148,10 @@ func uuid(value string) bool {
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // mentions is containsAny for lower-case parts, ignoring the case of text.

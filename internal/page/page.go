@@ -16,6 +16,9 @@ const (
 	Notebook Kind = "notebook"
 )
 
+// Kinds lists the kinds of document.
+func Kinds() []Kind { return []Kind{HTML, Snapshot, Notebook} }
+
 // A document must start this near the start of a text, after no more than response headers or a tool's preamble.
 const maxPreambleBytes = 8 << 10
 

@@ -38,7 +38,7 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			return object{"replace": e.Step(p.step(host))}, nil
 		}),
 		"mask": typed(func(p maskParams) (any, error) {
-			if masked := e.Mask(p.Cwd, p.Texts); masked != nil {
+			if masked := e.Mask(p.Call, p.Texts); masked != nil {
 				return object{"texts": masked}, nil
 			}
 			return object{}, nil
@@ -73,7 +73,7 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 }
 
 type maskParams struct {
-	Cwd   string
+	engine.Call
 	Texts []string
 }
 

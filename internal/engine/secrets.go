@@ -1,0 +1,251 @@
+package engine
+
+import (
+	"crypto/rand"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"thresh/internal/mask"
+	"thresh/internal/screen"
+	"thresh/internal/search"
+)
+
+// This file gives the masker what it needs to know: where a text came from, and which values
+// are secrets in the host's environment, in the conversation and in the files that a call names.
+
+const (
+	// Files of settings and keys are small, and reading more would slow every call.
+	maxPreviewedBytes = 64 << 10
+	maxPreviewedFiles = 16
+)
+
+// A masking masks the texts of one call.
+type masking struct {
+	*mask.Masker
+	on           bool // The settings ask for it.
+	conversation *conversation
+}
+
+// masking returns what masks a text from source. c may be nil.
+func (e *Engine) masking(p *profile, c *conversation, source mask.Source) masking {
+	return masking{p.masker.Reading(source, e.knownTo(p, c)), p.Settings.MaskSecrets, c}
+}
+
+// knownTo returns the values that are secrets anywhere in c.
+func (e *Engine) knownTo(p *profile, c *conversation) *mask.Known {
+	known := new(mask.Known)
+	if c != nil {
+		known = c.secrets
+	}
+	if c == nil || !c.knowsEnvironment {
+		known.Add(p.environment()...)
+	}
+	if c == nil {
+		return known
+	}
+	c.knowsEnvironment = true
+	if c.parent != c.secretsInheritedFrom {
+		c.secretsInheritedFrom = c.parent
+		for _, ev := range events(e.Store.ReadLog(logOf(e.Store, c.parent).facts, 0)) {
+			known.Add(ev.Secrets...)
+		}
+	}
+	return known
+}
+
+// environmentSecrets returns the fingerprints of the secrets among the host's variables.
+func (e *Engine) environmentSecrets(p *profile) []mask.Fingerprint {
+	if e.Environ == nil {
+		return nil
+	}
+	reading := p.masker.Reading(mask.Source{}, nil)
+	reading.LearnEnvironment(e.Environ())
+	return reading.Learned()
+}
+
+// text masks a text that is on its way to the model or the store.
+func (m masking) text(text string) string {
+	if !m.on {
+		return text
+	}
+	defer m.remember()
+	return m.Text(text)
+}
+
+// stream is text for a stream. What it learns is kept by the next call of remember.
+func (m masking) stream(text io.Reader) io.Reader {
+	if !m.on {
+		return text
+	}
+	return m.Reader(text)
+}
+
+// remember keeps the fingerprints of newly found secrets for the rest of the conversation.
+func (m masking) remember() {
+	learned := m.Learned()
+	if len(learned) > 0 && m.conversation != nil {
+		m.conversation.learn(fact{Secrets: learned})
+	}
+}
+
+// maskOrigin masks the parts of a call that are kept, whatever the settings.
+func (m masking) maskOrigin(o *Origin) {
+	plain := m.Of(mask.Source{}) // The source's names speak only of the output.
+	o.Command, o.Path, o.Workdir = plain.CommandLine(o.Command), plain.Text(o.Path), plain.Text(o.Workdir)
+	if m.on {
+		o.Head, o.Tail = plain.Text(o.Head), plain.Text(o.Tail)
+	}
+	m.remember()
+}
+
+// maskingOf returns what masks the result of a call. It has first learned the secrets of the files that
+// the call names, since a command may print a value without its name: cut, awk, jq, a part of a key.
+func (e *Engine) maskingOf(p *profile, c *conversation, call *Call) masking {
+	source := mask.Source{Tool: call.Name, Path: call.Path}
+	_, source.Pipelines = hintOf(call.Origin)
+	m := e.masking(p, c, source)
+	if !m.on {
+		return m
+	}
+	for _, file := range filesBehind(call, source) {
+		if text, ok := readFile(file, maxPreviewedBytes); ok {
+			m.Of(mask.Source{Path: file}).Text(screen.Narrow(text))
+		}
+	}
+	return m
+}
+
+// filesBehind lists the files whose secrets a call may print.
+func filesBehind(call *Call, source mask.Source) []string {
+	var files []string
+	folder := resolve(call.Cwd, call.Workdir)
+	add := func(name string) {
+		file := resolve(folder, expandHome(name))
+		wanted := name != "" && mayHoldSettings(file) && !slices.Contains(files, file)
+		if wanted && filepath.IsAbs(file) && len(files) < maxPreviewedFiles {
+			files = append(files, file)
+		}
+	}
+	// Programs load these by themselves, and their errors and logs may quote them.
+	add(".env")
+	add(".env.local")
+	add(call.Path)
+	for _, command := range slices.Concat(source.Pipelines...) {
+		if command.Name() == "cd" && len(command.Args) == 2 {
+			folder = resolve(folder, expandHome(command.Args[1]))
+			continue
+		}
+		add(command.Stdin)
+		for _, arg := range command.Args[min(1, len(command.Args)):] {
+			// The words of a substitution or a script are not split for us.
+			for word := range strings.FieldsFuncSeq(arg, func(r rune) bool { return strings.ContainsRune(" \n'\"()=<", r) }) {
+				add(word)
+			}
+		}
+	}
+	return files
+}
+
+// mayHoldSettings reports whether a file's name is that of settings or a key, rather than of code or a mere word.
+func mayHoldSettings(file string) bool {
+	base := filepath.Base(file)
+	switch filepath.Ext(base) {
+	case ".env", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".cnf", ".properties", ".xml", ".plist",
+		".csv", ".tsv", ".txt", ".pem", ".key", ".p8", ".ppk", ".tf", ".tfvars", ".tfstate":
+		return true
+	case "":
+		return slices.Contains([]string{"credentials", "config"}, base) || strings.HasPrefix(base, "id_")
+	}
+	return strings.HasPrefix(base, ".")
+}
+
+func expandHome(file string) string {
+	for _, prefix := range [...]string{"~/", "$HOME/", "${HOME}/"} {
+		if rest, found := strings.CutPrefix(file, prefix); found {
+			home, _ := os.UserHomeDir() // Without one, the file is not found.
+			return filepath.Join(home, rest)
+		}
+	}
+	return file
+}
+
+// readFile returns the text of a regular file of at most limit bytes.
+func readFile(path string, limit int64) (text string, ok bool) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return "", false
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err == nil
+}
+
+// mask masks a text that belongs to no conversation.
+func (p *profile) mask(text string) string {
+	if !p.Settings.MaskSecrets {
+		return text
+	}
+	return p.masker.Text(text)
+}
+
+// Mask masks texts as consecutive lines of one text. It returns nil if nothing was masked.
+// Any part of call may be empty; the more it says, the more is known to be secret.
+func (e *Engine) Mask(call Call, texts []string) []string {
+	call.Complete()
+	joined := screen.Narrow(strings.Join(texts, "\n"))
+	rest := e.maskingOf(e.scoped(call.Scope), e.conversation(call.Scope), &call).text(joined)
+	if rest == joined {
+		return nil
+	}
+	masked := make([]string, len(texts))
+	for i, text := range texts {
+		lines := strings.SplitN(rest, "\n", strings.Count(text, "\n")+2)
+		if i < len(texts)-1 {
+			lines, rest = lines[:len(lines)-1], lines[len(lines)-1]
+		}
+		masked[i] = strings.Join(lines, "\n")
+	}
+	return masked
+}
+
+// MaskStream copies text to w, masked and otherwise as it is, but for the NULs of UTF-16.
+// It is all that is left to do when the engine has failed.
+func (e *Engine) MaskStream(call Call, text io.Reader, w io.Writer) error {
+	m := e.maskingOf(e.scoped(call.Scope), e.conversation(call.Scope), &call)
+	defer m.remember()
+	_, err := io.Copy(w, m.stream(screen.Reader(text, screen.Narrow)))
+	return err
+}
+
+// MaskReader returns a stored text, masked again for a person in the folder cwd.
+func (e *Engine) MaskReader(cwd string, text io.Reader) io.Reader {
+	return e.masking(e.profile(cwd), nil, mask.Source{}).stream(text)
+}
+
+// Remasked returns stored texts that are masked again as they are read. They may have been stored
+// before one of their values was known to be a secret, or under other settings.
+func (e *Engine) Remasked(scope Scope, texts ...search.Text) []search.Text {
+	m := e.masking(e.profile(scope.Cwd), e.conversation(scope), mask.Source{})
+	masked := slices.Clone(texts)
+	for i, text := range texts {
+		masked[i].Name = m.text(text.Name)
+		masked[i].Open = func() (io.ReadCloser, error) {
+			stored, err := text.Open()
+			if err != nil {
+				return nil, err
+			}
+			return struct {
+				io.Reader
+				io.Closer
+			}{m.stream(stored), stored}, nil
+		}
+	}
+	return masked
+}
+
+// MaskMessage masks one of thresh's own messages, touching no file.
+func MaskMessage(message string) string {
+	return mask.New(mask.Options{Key: func() []byte { return []byte(rand.Text()) }}).Text(message)
+}

@@ -1,0 +1,182 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file masks a command line before it is kept. Programs take passwords in too many ways to
+// list, and a false mask costs little here, so any word that could be a credential is masked.
+
+// A simpleCommand is the words between two operators of a command line.
+type simpleCommand struct {
+	words []span // without their quotes
+	piped bool   // the command before it feeds it
+}
+
+// CommandLine returns a shell's line with its secrets masked, and any word that may be one.
+// A reading learns only those that it is sure of.
+func (m *Masker) CommandLine(line string) string {
+	line = m.Text(line)
+	commands := splitCommands(line)
+	var sure, possible []span
+	for i, c := range commands {
+		if c.readsSecret(line) {
+			sure = append(sure, inputOf(commands[:i+1], line)...)
+		}
+		possible = append(possible, c.possibleSecrets(line)...)
+	}
+	sure = m.settle(sure, line)
+	if m.reading != nil {
+		m.learn(line, sure)
+	}
+	if masked := m.replace(line, m.settle(append(sure, possible...), line)); masked != nil {
+		return view(masked)
+	}
+	return line
+}
+
+// splitCommands is far looser than a shell's parser, so that it also serves for PowerShell, for
+// lines that do not parse, and for the scripts within a line.
+func splitCommands(line string) []simpleCommand {
+	commands := []simpleCommand{{}}
+	for i := 0; i < len(line); {
+		last := &commands[len(commands)-1]
+		switch c := line[i]; {
+		case c == '\\' && is(at(line, i+1), lineEnd):
+			i = skip(line, i+1, lineEnd)
+		case strings.HasPrefix(line[i:], maskOpening):
+			i += len(maskOpening) + max(0, strings.IndexByte(line[i+len(maskOpening):], ']')) + 1
+		case strings.IndexByte("|;&\n", c) >= 0:
+			if len(last.words) > 0 {
+				commands = append(commands, simpleCommand{piped: c == '|' && at(line, i+1) != '|'})
+			}
+			i++
+		case is(c, blank|lineEnd), c == '(', c == ')':
+			i++
+		default:
+			var w span
+			w, i = nextWord(line, i)
+			last.words = append(last.words, w)
+		}
+	}
+	return commands
+}
+
+// nextWord returns the word at i, and where the one after it may start. Quoted text of several
+// words is taken word by word, since it is often a script.
+func nextWord(line string, i int) (w span, next int) {
+	if mark := line[i]; is(mark, quote) {
+		length := strings.IndexByte(ahead(line, i+1, maxSecret), mark)
+		if length < 0 || has(line[i+1:i+1+length], blank) {
+			return span{start: i + 1, end: i + 1}, i + 1
+		}
+		return span{start: i + 1, end: i + 1 + length}, i + length + len(`""`)
+	}
+	end := i + 1
+	for end < len(line) && !is(line[end], blank|lineEnd|quote) && strings.IndexByte("|;&", line[end]) < 0 {
+		end++
+	}
+	return span{start: i, end: end}, end
+}
+
+func (c simpleCommand) texts(line string) []string {
+	var texts []string
+	for _, w := range c.words {
+		texts = append(texts, line[w.start:w.end])
+	}
+	return texts
+}
+
+// speaksOfSecrets reports whether one of the command's own words is about logging in or about secrets.
+func (c simpleCommand) speaksOfSecrets(line string) bool {
+	words := c.texts(line)
+	if len(words) == 0 || slices.Contains([]string{"grep", "rg", "sed", "awk", "jq", "tee", "echo", "cat", "git"}, words[0]) {
+		return false
+	}
+	return slices.ContainsFunc(words, func(w string) bool {
+		subject := strings.TrimSuffix(strings.TrimSuffix(w, "-stdin"), "-fd")
+		return slices.Contains([]string{"login", "secrets", "kinit", "su", "cryptsetup"}, w) ||
+			(all(w, base64URL) && classify(subject, "").suspicion > harmless)
+	})
+}
+
+// readsSecret reports whether what the command is fed is a secret.
+func (c simpleCommand) readsSecret(line string) bool {
+	words := c.texts(line)
+	asksSudo := slices.Contains(words, "sudo") && slices.ContainsFunc(words, func(w string) bool {
+		return w == "--stdin" || (strings.HasPrefix(w, "-") && strings.Contains(w, "S"))
+	})
+	return asksSudo || c.speaksOfSecrets(line)
+}
+
+// inputOf returns the literal words that the last of commands is fed, through a pipe or a here-string.
+func inputOf(commands []simpleCommand, line string) []span {
+	last := len(commands) - 1
+	var fed []span
+	if i := slices.Index(commands[last].texts(line), "<<<"); i >= 0 {
+		fed = commands[last].words[i+1:]
+	}
+	first := last
+	for first > 0 && commands[first].piped {
+		first--
+	}
+	words := commands[first].texts(line)
+	if i := max(slices.Index(words, "echo"), slices.Index(words, "printf")); i >= 0 && first < last {
+		fed = commands[first].words[i+1:]
+	}
+	var secrets []span
+	for _, w := range fed {
+		if text := line[w.start:w.end]; text != "" && strings.IndexByte("-$%", text[0]) < 0 {
+			secrets = append(secrets, span{w.start, w.start + len(strings.TrimSuffix(text, `\n`)), "password"})
+		}
+	}
+	return secrets
+}
+
+// possibleSecrets returns the words of a command that could be credentials.
+func (c simpleCommand) possibleSecrets(line string) []span {
+	words := c.texts(line)
+	namesUser := slices.ContainsFunc(words, func(w string) bool {
+		return slices.Contains([]string{"-u", "-U", "-D", "--user", "--username"}, w)
+	})
+	suspect, isGit := c.speaksOfSecrets(line), slices.Contains(words, "git")
+	var secrets []span
+	for i, w := range c.words {
+		flag := ""
+		if i > 0 && strings.HasPrefix(words[i-1], "-") {
+			flag = words[i-1]
+		}
+		flag, w.start = attachedValue(flag, line, w)
+		value := line[w.start:w.end]
+		if len(value) < minPassword || placeholder(value) || locates(value) || hasExtension(value) || technical(value) {
+			continue
+		}
+		takesPassword := slices.Contains([]string{"-p", "-P", "-w", "-W", "-a", "-k", "-b", "--body", "--value"}, flag)
+		isHash := all(value, hexDigit|hyphen) && (isGit || (!suspect && !takesPassword))
+		switch {
+		case random(value) && !isHash && !expression(value) && (!strings.Contains(value, "/") || mixedCase(value)),
+			takesPassword && (suspect || namesUser) && has(value, letter),
+			takesPassword && chosenPassword(value) && mixedCase(value),
+			(suspect || namesUser) && i > 0 && chosenPassword(value) && mixedCase(value) && !expression(value):
+			secrets = append(secrets, span{w.start, w.end, "argument"})
+		}
+	}
+	return secrets
+}
+
+// attachedValue splits a word such as -pVALUE, --flag=VALUE or user:VALUE. It returns the
+// flag that the value belongs to, and where the value starts.
+func attachedValue(flag, line string, w span) (string, int) {
+	text := line[w.start:w.end]
+	name := skip(text, 0, dotted)
+	switch {
+	case name+1 < len(text) && strings.IndexByte("=:%", text[name]) >= 0 && !strings.ContainsAny(text[name+1:name+2], "=/"):
+		return text[:name], w.start + name + 1
+	case strings.HasPrefix(text, "--"):
+		return "", w.end
+	case len(text) > len("-p") && text[0] == '-':
+		return text[:len("-p")], w.start + len("-p")
+	}
+	return flag, w.start
+}

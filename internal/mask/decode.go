@@ -1,0 +1,220 @@
+package mask
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"iter"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// This file reads the parts of a text that are another text in disguise: base64, hex, lines
+// continued with a backslash, and what cat -A prints. The rules then run on what was meant.
+
+const (
+	// openingChars of an encoding must decode to text before the rest is tried.
+	openingChars = 16
+	// minWrap is the least width at which programs wrap base64 or hex.
+	minWrap = 32
+)
+
+// A decoding is what a part of a text stands for.
+type decoding struct {
+	text   string
+	pieces []piece // in the order of text
+}
+
+// A piece says that text[from:to] of a decoding came from [start:end] of its source.
+type piece struct {
+	from, to   int
+	start, end int
+}
+
+// appendSources adds the places in the source from which the decoding's secrets came.
+func (d decoding) appendSources(spans, secrets []span) []span {
+	for _, secret := range secrets {
+		first := sort.Search(len(d.pieces), func(i int) bool { return d.pieces[i].to > secret.start })
+		own := len(spans)
+		for _, p := range d.pieces[first:] {
+			if p.from >= secret.end {
+				break
+			}
+			found := span{p.start, p.end, secret.kind}
+			if p.to-p.from == p.end-p.start { // byte for byte, so the secret's own place can be told
+				found.start += max(0, secret.start-p.from)
+				found.end -= max(0, p.to-secret.end)
+			}
+			if last := len(spans) - 1; last >= own && spans[last].end == found.start {
+				spans[last].end = found.end
+			} else {
+				spans = append(spans, found)
+			}
+		}
+	}
+	return spans
+}
+
+// decodings returns the texts that parts of s.text stand for.
+func (s *scanner) decodings() []decoding {
+	var found []decoding
+	end := 0
+	for _, start := range s.encoded {
+		if start >= end {
+			var d decoding
+			d, end = decodeRows(s.text, start)
+			found = append(found, d)
+		}
+	}
+	if !s.clues.marksLineEnds {
+		found = appendMarkedLines(found, s.text)
+	}
+	return appendDumps(appendContinuedLines(found, s.text), s.text)
+}
+
+// noteEncoded looks at a run of tokenChar for the start of a text in base64 or hex.
+func (s *scanner) noteEncoded(start, end int) {
+	for end-start >= openingChars {
+		if is(s.text[start], plus|hyphen) { // a diff's sign
+			start++
+		}
+		if end-start >= openingChars && opensText(s.text[start:start+openingChars]) {
+			s.encoded = append(s.encoded, start)
+		}
+		name := strings.IndexByte(s.text[start:end], '=')
+		if name < 0 {
+			return
+		}
+		start += name + 1
+	}
+}
+
+// opensText reports whether the first characters of an encoding decode to text.
+func opensText(opening string) bool {
+	var buffer [openingChars]byte
+	return isText(appendDecoded(buffer[:0], opening, all(opening, hexDigit)))
+}
+
+// isText reports whether data is printable UTF-8, perhaps cut off within its last character.
+func isText(data []byte) bool {
+	for rest := data; len(rest) > 0 && utf8.FullRune(rest); {
+		r, size := utf8.DecodeRune(rest)
+		if r == utf8.RuneError || (r < ' ' && r != '\t' && r != '\n' && r != '\r') {
+			return false
+		}
+		rest = rest[size:]
+	}
+	return len(data) > 0
+}
+
+// appendDecoded adds what row stands for, or nothing if it is not of its encoding.
+func appendDecoded(data []byte, row string, isHex bool) []byte {
+	var decoded []byte
+	var err error
+	switch row = strings.TrimRight(row, "="); {
+	case isHex:
+		decoded, err = hex.AppendDecode(data, bytesOf(row[:len(row)&^1]))
+	case has(row, hyphen|underscore):
+		decoded, err = base64.RawURLEncoding.AppendDecode(data, wholeBytes(row))
+	default:
+		decoded, err = base64.RawStdEncoding.AppendDecode(data, wholeBytes(row))
+	}
+	if err != nil {
+		return data
+	}
+	return decoded
+}
+
+// wholeBytes drops a last character of base64 that was cut off from the rest of its byte.
+func wholeBytes(row string) []byte {
+	if len(row)%4 == 1 {
+		row = row[:len(row)-1]
+	}
+	return bytesOf(row)
+}
+
+// decodeRows decodes the base64 or hex at start, and the rows below it if it is wrapped.
+func decodeRows(text string, start int) (d decoding, end int) {
+	const alphabet = base64Std | base64URL
+	var data []byte
+	isHex := all(text[start:start+openingChars], hexDigit)
+	for {
+		end = skip(text, skip(text, start, alphabet), equals)
+		from := len(data)
+		data = appendDecoded(data, text[start:end], isHex)
+		d.pieces = append(d.pieces, piece{from, len(data), start, end})
+
+		next := skip(text, end, lineEnd)
+		wrapped := end-start >= minWrap && (end-start)%4 == 0 && text[end-1] != '=' && next > end
+		if !wrapped || next == len(text) {
+			break
+		}
+		line := strings.TrimRight(ahead(text, next, maxKeyLine), "\r")
+		row := skipBlanks(line, gutterEnd(line))
+		if row == len(line) || !all(line[row:], alphabet|equals) {
+			break
+		}
+		start = next + row
+	}
+	d.text = view(data)
+	return d, end
+}
+
+// withoutLineEndMarks turns what cat -A adds into blanks and line ends of the same length, so that offsets hold.
+func withoutLineEndMarks(text string) string {
+	text = strings.ReplaceAll(text+"\n", "^M$\n", "\r\r\r\n")
+	text = strings.ReplaceAll(text, "$\n", "\r\n")
+	text = strings.ReplaceAll(text, "^I", "\t\t")
+	return strings.ReplaceAll(text[:len(text)-1], "M-oM-;M-?", "         ") // a byte-order mark
+}
+
+// appendMarkedLines adds each run of lines that end in $, as it would read if cat -A had printed it.
+func appendMarkedLines(found []decoding, text string) []decoding {
+	for start, end := range runsOfLines(text, "$\n") {
+		whole := piece{0, end - start, start, end}
+		found = append(found, decoding{withoutLineEndMarks(text[start:end]), []piece{whole}})
+	}
+	return found
+}
+
+// appendContinuedLines adds each run of lines that end in a backslash, joined to the line after it.
+func appendContinuedLines(found []decoding, text string) []decoding {
+	for _, ending := range [...]string{"\\\n", "\\\r\n"} {
+		for start, end := range runsOfLines(text, ending) {
+			var d decoding
+			var joined []byte
+			end += len(ahead(text, end, lookBehind))
+			for line := range strings.Lines(text[start:end]) {
+				part := strings.TrimSuffix(line, ending)
+				d.pieces = append(d.pieces, piece{len(joined), len(joined) + len(part), start, start + len(part)})
+				joined, start = append(joined, part...), start+len(line)
+			}
+			d.text = view(joined)
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// runsOfLines yields the start and end of each run of lines with that ending.
+func runsOfLines(text, ending string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for end := 0; ; {
+			i := strings.Index(text[end:], ending)
+			if i < 0 {
+				return
+			}
+			start := strings.LastIndexByte(text[:end+i], '\n') + 1
+			end = start
+			for line := range strings.Lines(text[start:]) {
+				if !strings.HasSuffix(line, ending) {
+					break
+				}
+				end += len(line)
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	// maxLearned bounds the values that one reading adds, so that a log with a new token on
+	// every line does not slow down the rest of its conversation.
+	maxLearned = 4096
+	// maxDecodings is how many layers of encoding are looked through.
+	maxDecodings = 2
+)
+
+// A reading is what a Masker knows of other texts.
+type reading struct {
+	known *Known
+
+	mu      sync.Mutex
+	learned []Fingerprint
+}
+
+// Reading returns a Masker for the text that source gave. It also goes by the source, by the
+// tables, blocks and encodings in the text, and by the values in known. Each secret that it
+// finds is added to known, which may be nil.
+func (m *Masker) Reading(source Source, known *Known) *Masker {
+	if known == nil {
+		known = new(Known)
+	}
+	reader := m.Of(source)
+	reader.reading = &reading{known: known}
+	return reader
+}
+
+// Of returns the same reading for a text from another source.
+func (m *Masker) Of(source Source) *Masker {
+	other := *m
+	other.clues = source.clues()
+	return &other
+}
+
+// Learned returns the fingerprints that a reading has added to its known values since the last call.
+func (m *Masker) Learned() []Fingerprint {
+	r := m.reading
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	learned := r.learned
+	r.learned = nil
+	return learned
+}
+
+func (m *Masker) learnedCount() int {
+	if m.reading == nil {
+		return 0
+	}
+	m.reading.mu.Lock()
+	defer m.reading.mu.Unlock()
+	return len(m.reading.learned)
+}
+
+// LearnEnvironment makes a reading know the secrets among variables, each written NAME=value.
+func (m *Masker) LearnEnvironment(variables []string) {
+	var lines strings.Builder
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		if len(value) < anchorBytes {
+			continue
+		}
+		lines.WriteString(variable + "\n")
+		// Here it is certain where the value ends, whatever blanks and quotes it holds.
+		n := classify(name, "")
+		if n.suspicion == ifLiteral && literalSetting(value) && !m.allows(value) {
+			m.learn(value, []span{{0, len(value), n.kind}})
+		}
+	}
+	m.Text(lines.String())
+}
+
+// inContext takes the secrets that the rules for lines have found, and returns all those of s.text.
+func (m *Masker) inContext(s *scanner, depth int) []span {
+	s.namedBySource()
+	s.kubernetesSecrets()
+	spans := m.settle(slices.DeleteFunc(s.spans, s.isPublicID), s.text)
+	m.learn(s.text, spans)
+	for _, value := range s.decodedSecrets {
+		m.learn(value, []span{{0, len(value), "secret"}})
+	}
+	if depth < maxDecodings {
+		for _, d := range s.decodings() {
+			spans = d.appendSources(spans, m.secretsIn(d.text, &carry{}, depth+1))
+		}
+	}
+	newHasher := func() *hasher { return newHasher(m.newMAC()) }
+	return m.settle(m.reading.known.appendSpans(spans, s.text, newHasher), s.text)
+}
+
+// learn adds the secrets at spans to the known values.
+func (m *Masker) learn(text string, spans []span) {
+	if len(spans) == 0 {
+		return
+	}
+	r := m.reading
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	h := newHasher(m.newMAC())
+	for _, secret := range spans {
+		for _, value := range partsOf(text[secret.start:secret.end], secret.kind) {
+			if len(r.learned) >= maxLearned {
+				return
+			}
+			if distinctive(value) && !r.known.holds(h.sum(value)) {
+				fingerprint := h.fingerprint(secret.kind, value)
+				r.known.Add(fingerprint)
+				r.learned = append(r.learned, fingerprint)
+			}
+		}
+	}
+}
+
+// partsOf returns the parts of a secret that may turn up on their own.
+func partsOf(value, kind string) []string {
+	switch kind {
+	case privateKey:
+		return slices.DeleteFunc(strings.Fields(strings.NewReplacer(`\n`, " ", `\r`, " ").Replace(value)), func(row string) bool {
+			return !all(row, padded)
+		})
+	case "authorization":
+		return []string{value, basicPassword(value)}
+	}
+	return []string{value}
+}
+
+// isPublicID reports whether a value called token names a document or a coin, as its neighbours show.
+// Such an id grants nothing, and the agent's next call needs it.
+func (s *scanner) isPublicID(v span) bool {
+	const (
+		maxDocumentID = 28 // Lark's; its secrets have 32 characters or more
+		maxAddress    = 44 // in base58
+		reach         = 400
+	)
+	value := s.text[v.start:v.end]
+	label := strings.TrimRight(behind(s.text, v.start, maxName), "\"'\\:= ")
+	label = strings.ToLower(label[skipBack(label, len(label), word):])
+	if v.kind != "token" || !all(value, alnum) || (label != "token" && label != "app_token") {
+		return false
+	}
+	around := strings.ToLower(s.text[max(0, v.start-reach):min(len(s.text), v.end+reach)])
+	if len(value) <= maxDocumentID {
+		return s.clues.documents || containsAny(around,
+			"feishu", "larksuite", "docx", "bitable", "parent_token", "node_token", "obj_token", "folder_token")
+	}
+	base58 := len(value) <= maxAddress && !strings.ContainsAny(value, "0OIl")
+	return base58 && containsAny(around, "decimals", "solana", `"mint"`, "mint:", "trc20", "contract_address")
+}

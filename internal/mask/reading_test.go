@@ -1,0 +1,374 @@
+package mask_test
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"thresh/internal/mask"
+	"thresh/internal/mask/masktest"
+	"thresh/internal/shell"
+)
+
+// reading returns a masker for what a command printed, in a conversation of its own.
+func reading(command string) *mask.Masker {
+	return newMasker().Reading(mask.Source{Pipelines: shell.Pipelines(command)}, nil)
+}
+
+// checkMasksJust checks that m masks the parts of a template between « and », and nothing else.
+func checkMasksJust(t *testing.T, m *mask.Masker, template string) {
+	t.Helper()
+	text := strings.NewReplacer("«", "", "»", "").Replace(template)
+	got := m.Text(text)
+	for _, found := range mask.Masks(got) {
+		got = strings.Replace(got, found, "«»", 1)
+	}
+	want := template
+	for _, part := range strings.Split(template, "«")[1:] {
+		secret, _, _ := strings.Cut(part, "»")
+		want = strings.Replace(want, "«"+secret+"»", "«»", 1)
+	}
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, template)
+	}
+}
+
+func TestANameInTheBlockOrHeaderCounts(t *testing.T) {
+	for _, template := range []string{
+		"variable \"db_password\" {\n  type = string\n  description = \"For the shop\"\n  default = \"«‹P12›»\"\n}",
+		"variable \"api_token\" { default = \"«‹h40›»\" }",
+		"variable \"db_password\" {\n  type = string\n}\nvariable \"image\" {\n  default = \"‹P12›\"\n}",
+		"resource \"aws_ssm_parameter\" \"p\" {\n  name = \"/prod/db/password\"\n  type = \"SecureString\"\n  value = \"«‹P12›»\"\n}",
+		"\"db_password\": {\n  \"sensitive\": true,\n  \"value\": \"«‹P12›»\"\n},\n\"zone\": {\n  \"value\": \"‹P12›\"\n}",
+		`{"adminPassword": {"value": "«‹P12›»"}, "zone": {"value": "‹P12›"}}`,
+		"{\n  \"name\": \"db-password\",\n  \"tags\": {\n    \"a\": \"b\"\n  },\n  \"value\": \"«‹P12›»\"\n}",
+		`[{"ParameterKey": "DBPassword", "ParameterValue": "«‹P12›»"}]`,
+		"DBPassword:\n  Type: String\n  Default: «‹P12›»\nImage:\n  Default: ‹P12›",
+		"- name: DB_PASSWORD\n  valueFrom: {}\n- name: BUILD\n  value: ‹P12›",
+		"<property>\n <name>db.password</name>\n <value>«‹P12›»</value>\n</property>",
+		"<property><name>fs.s3a.secret.key</name><value>«‹b40›»</value></property>",
+		"<key>APIKey</key>\n<string>«‹a32›»</string>\n<key>Build</key>\n<string>‹a32›</string>",
+		"<setting name=\"Password\" serializeAs=\"String\">\n  <value>«‹P12›»</value>\n</setting>",
+		`<string name="api_key">«‹a32›»</string>`,
+		`<entry key="db.password">«‹P12›»</entry>`,
+		"<password><![CDATA[«‹P12›»]]></password>",
+
+		"Access key ID,Secret access key\n«AKIA‹U16›»,«‹b40›»",
+		"User name,Password,Console sign-in URL\nann,«‹P12›»,https://a.invalid\nbob,\"«‹P8›,‹a4›»\",https://b.invalid",
+		"\"password\";\"id\"\n\"«‹P12›»\";\"‹a20›\"",
+		"id\tapi_key\tbuild\n1\t«‹h32›»\t‹h32›",
+		" id | password     | note\n----+------+---\n  1 | «‹P12›» | ‹P12›\n(1 row)",
+		"+----+-----+\n| id | secret |\n+----+-----+\n|  1 | «‹a32›» |\n+----+-----+",
+		"│ user │ api_token │\n├──────┼───┤\n│ ann  │ «‹a32›» │",
+		"| Service | Password |\n|---|---|\n| db | `«‹P12›»` |\n| cache | see the vault |",
+		"NAME    API KEY     AGE\nci      «‹a32›»   3d",
+		"   password\n--------------\n «‹P12›»",
+		"password | «‹P12›»",
+		"| `DB_PASSWORD` | «‹P12›» |",
+		"DB_PASSWORD,«‹P12›»",
+		"INSERT INTO users (id, password, note) VALUES (1, '«‹P12›»', 'a, (b'), (2, '«‹P14›»', '‹P12›');",
+		"INSERT INTO `users` (`id`, `api_key`) VALUES\n(1, '«‹h32›»'),\n(2, '«‹h32›»');",
+		"COPY public.users (id, password) FROM stdin;\n1\t«‹P12›»\n\\.",
+		"name,pass,fail\nunit,120345,0",
+		"id,password_hash\n1,‹h64›",
+		"user, password, host\nuser2, cfg.password1, host3",
+
+		"apiVersion: v1\ndata:\n  DATABASE_URL: «‹C19›»\n  blob: «‹b43›=»\nkind: Secret\nmetadata:\n  uid: ‹G›",
+		"kind: Secret\nstringData:\n  db: «‹P12›»\n  host: db.internal\n---\nkind: ConfigMap\ndata:\n  a: ‹C19›",
+		"items:\n- data:\n    a: ‹C19›\n  kind: ConfigMap\n- data:\n    b: «‹C19›»\n  kind: Secret",
+		"{\n  \"data\": {\n    \"url\": \"«‹C19›»\"\n  },\n  \"kind\": \"Secret\"\n}",
+		`{"apiVersion":"v1","data":{"url":"«‹C19›»"},"kind":"Secret"}`,
+	} {
+		for seed := range uint64(5) {
+			filled := masktest.Fill(seed, template)
+			checkMasksJust(t, reading(""), filled)
+			for _, prefix := range []string{"12: ", "    12\t", "    12→", "conf/app.txt:12:"} {
+				checkMasksJust(t, reading(""), prefix+strings.ReplaceAll(filled, "\n", "\r\n"+prefix)+"\r\n")
+			}
+		}
+	}
+}
+
+func TestAColumnsNameHoldsToTheEndOfALongTable(t *testing.T) {
+	row := masktest.Fill(1, "ann,‹P12›\n")
+	text := "user,password\n" + strings.Repeat("bob,\n", 100_000) + row
+	if got := reading("").Text(text); strings.Contains(got, row) {
+		t.Error("the last row is not masked")
+	}
+}
+
+func TestANameInTheCommandOrFileCounts(t *testing.T) {
+	for command, template := range map[string]string{
+		"printenv DB_PASSWORD":                              "«‹P12›»\n",
+		"printenv SMTP_PASSWORD":                            "«swordfish»\n",
+		"echo $API_KEY":                                     "«‹h32›»\n",
+		`echo "key is [${API_KEY}], user $USER"`:            "key is [«‹h32›»], user ann\n",
+		`echo "$USER has: $DB_PASSWORD"`:                    "ann has: «‹P12›»\n",
+		`printf 'pw %s\n' "$DB_PASSWORD"`:                   "pw «‹P12›»\n",
+		"pwd; printenv JWT_SECRET; date":                    "/home/ann/shop2\n«‹b43›=»\nSat Jan  2 12:00:00 UTC 2027\n",
+		"docker exec db printenv POSTGRES_PASSWORD":         "«‹P12›»\n",
+		"docker exec db sh -c 'echo $POSTGRES_PASSWORD'":    "«‹P12›»\n",
+		`node -p process.env.API_KEY`:                       "«‹a32›»\n",
+		"gh auth token":                                     "«‹h40›»\n",
+		"gcloud auth print-access-token":                    "«‹u80›»\n",
+		"jq .db.password config.json":                       "\"«‹P12›»\"\n",
+		"curl -s https://a.invalid | jq -r .access_token":   "«‹u40›»\n",
+		"vault kv get -field=password kv/db":                "«‹P12›»\n",
+		"terraform output -raw db_password":                 "«‹P12›»",
+		"git config github.token":                           "«‹a40›»\n",
+		"aws ssm get-parameter --name /db/password":         "«‹P12›»\n",
+		"aws secretsmanager get-secret-value --secret-id x": "«‹P12›»\n",
+		"kubectl get secret db -o jsonpath='{.data}'":       `{"url":"«‹C19›»"}`,
+		"kubectl get secret db -o jsonpath={.a}|base64 -d":  "«‹P12›»",
+		"grep DB_PASSWORD .env | cut -d= -f2":               "«‹P12›»\n",
+		"cat config/master.key":                             "«‹h32›»\n",
+		"cat -n /run/secrets/db":                            "     1\t«‹P12›»\n",
+		"cat ~/.vault-token":                                "«‹G›»\n",
+		"cat db_password.txt":                               "«‹P12›»\r\n",
+		"cat ~/.pgpass":                                     "# shop\ndb.invalid:5432:shop:app:«swordfish»\n*:*:*:ann:«‹P8›\\:x»\n",
+		"grep -rn . config":                                 "config/master.key:1:«‹h32›»\nhome/.pgpass:2:db:5432:*:app:«‹P9›»\n",
+		"sed -n 3,4p server.pem":                            "«‹b64›»\n«‹b64›»\n",
+		"cat config/database.yml":                           "password: «swordfish»\nold_password: changeme\nuser: ann\n",
+		"cat my.cnf":                                        "password = «ab(cd)[e]f»\n",
+		"cat -A creds":                                      "API_KEY=«‹h32›»$\npassword:^I«hunter2»^M$\n",
+		"./show-ends":                                       "API_KEY=«‹h32›»$\n",
+
+		"cat config/locales/fr.yml":                       "password: Motdepasse\n",
+		"cat src/token.go":                                "‹a32›\n",
+		"git log --grep token --format=%H":                "‹h40›\n",
+		"grep -rl password .":                             "src/login2.go\nDockerfile2\n",
+		"docker run -d -e DB_PASSWORD=$P -e API_KEY shop": "‹h64›\n",
+		`curl -H "Authorization: $TOKEN" x | jq -r .id`:   "‹G›\n",
+		"echo $API_KEY | sha256sum | cut -c1-64":          "‹h64›\n",
+		"printenv DB_PASSWORD || echo notfound":           "notfound\n",
+		"echo ${#DB_PASSWORD}":                            "16\n",
+		"go test -run TestPassword ./auth":                "PASS\nTestPassword2\n",
+		"npm run test:token":                              "build-2024\n",
+		"kubectl get secrets -o name":                     "secret/db-7f9c8d6b5k\n",
+	} {
+		t.Run(command, func(t *testing.T) {
+			for seed := range uint64(5) {
+				checkMasksJust(t, reading(command), masktest.Fill(seed, template))
+			}
+		})
+	}
+}
+
+// knowing returns a masker in a later process, which has only the fingerprints from an earlier text.
+func knowing(t *testing.T, earlier string) *mask.Masker {
+	t.Helper()
+	first := reading("")
+	first.Text(earlier)
+	known := new(mask.Known)
+	known.Add(first.Learned()...)
+	return newMasker().Reading(mask.Source{}, known)
+}
+
+func TestAKnownValueIsMaskedWhereverItStands(t *testing.T) {
+	for _, template := range []string{"‹P8›", "‹P12›", "‹h32›", "‹P8›#&/‹a3›!", "‹b300›"} {
+		secret := masktest.Fill(1, template)
+		earlier := "DB_PASSWORD=" + secret
+		m, want := knowing(t, earlier), mask.Masks(newMasker().Text(earlier))[0]
+		for _, form := range []string{"%s", "%s$\n", "x%sy", "login('ann', '%s')", "a\n%s^M$\nb", "密码是%s。"} {
+			if got := m.Text(fmt.Sprintf(form, secret)); got != fmt.Sprintf(form, want) {
+				t.Errorf("%q became %q", fmt.Sprintf(form, secret), got)
+			}
+		}
+		checkMasksJust(t, m, "?q=«"+url.QueryEscape(secret)+"»&page=2")
+		checkMasksJust(t, m, secret[1:]+" "+secret[:len(secret)-1])
+	}
+}
+
+// wrap breaks text into rows, as base64 and xxd -p do.
+func wrap(text string, width int) string {
+	var rows strings.Builder
+	for row := range slices.Chunk([]byte(text), width) {
+		rows.WriteString(string(row) + "\n")
+	}
+	return rows.String()
+}
+
+// unmasked returns what is left of text without its masks and line breaks.
+func unmasked(text string) string {
+	for _, found := range mask.Masks(text) {
+		text = strings.ReplaceAll(text, found, " ")
+	}
+	return strings.ReplaceAll(text, "\n", "")
+}
+
+func TestAValueIsMaskedInAnEncodingAtAnyAlignment(t *testing.T) {
+	secret := masktest.Fill(1, "‹P20›")
+	for shift := range 60 {
+		for name, c := range map[string]struct {
+			masker *mask.Masker
+			data   string
+			width  int
+		}{
+			"known, in binary data": {knowing(t, "DB_PASSWORD="+secret), strings.Repeat("\x80", shift) + secret + "\x00\x81", 1000},
+			"known, wrapped":        {knowing(t, "DB_PASSWORD="+secret), strings.Repeat("x", shift) + secret + " and more", 76},
+			"named, wrapped":        {reading(""), "# " + strings.Repeat("x", shift) + "\nDB_PASSWORD=" + secret + "\n", 76},
+		} {
+			encoded := base64.StdEncoding.EncodeToString([]byte(c.data))
+			start := strings.Index(c.data, secret) * 4 / 3
+			left := unmasked(c.masker.Text(wrap(encoded, c.width)))
+			for i := start; i+6 <= start+len(secret)*4/3; i++ {
+				if strings.Contains(left, encoded[i:i+6]) {
+					t.Fatalf("%s, after %d bytes: %q is left of %q", name, shift, left, encoded)
+				}
+			}
+		}
+		text := wrap(hex.EncodeToString([]byte(strings.Repeat("#", shift)+"\nDB_PASSWORD="+secret+"\n")), 60)
+		if left := unmasked(reading("").Text(text)); strings.Contains(left, hex.EncodeToString([]byte(secret[8:12]))) {
+			t.Fatalf("hex, after %d bytes: %q is left", shift, left)
+		}
+	}
+}
+
+func TestDumpsHideTheValueAndShowTheRest(t *testing.T) {
+	for _, template := range []string{
+		// As xxd, hexdump -C, od -c and sed -n l print DB_PASSWORD=Fake9Pass7 and a CRLF.
+		"00000000: 4442 5f50 4153 5357 4f52 443d «4661 6b65»  DB_PASSWORD=«Fake»\n" +
+			"00000010: «3950 6173 7337» 0d0a                      «9Pass7»..\n",
+		"00000000  44 42 5f 50 41 53 53 57  4f 52 44 3d «46 61 6b 65»  |DB_PASSWORD=«Fake»|\n" +
+			"00000010  «39 50 61 73 73 37» 0d 0a                           |«9Pass7»..|\n00000018\n",
+		"0000000   D   B   _   P   A   S   S   W   O   R   D   =   «F   a   k   e»\n" +
+			"0000020   «9   P   a   s   s   7»  \\r  \\n\n0000030\n",
+		"DB_PASSWORD=«Fake\\»\n«9Pass7»\\r$\n",
+	} {
+		checkMasksJust(t, reading(""), strings.Replace(template, "\\»\n", "»\\\n", 1))
+	}
+}
+
+func TestAValueIsMaskedBeforeTheLineThatNamesIt(t *testing.T) {
+	secret := masktest.Fill(1, "‹P12›")
+	for _, lines := range []int{1, 100_000} {
+		text := secret + strings.Repeat("\nfiller", lines) + "\nDB_PASSWORD=" + secret
+		if strings.Contains(reading("").Text(text), secret) {
+			t.Errorf("it is left %d lines above", lines)
+		}
+	}
+}
+
+func TestOrdinaryWordsDoNotBecomeKnown(t *testing.T) {
+	m := knowing(t, "DB_PASSWORD=swordfish\nADMIN_PASSWORD=my-service\nPIN_PASSWORD=20240101\n")
+	checkMasksJust(t, m, "a swordfish for my-service on 20240101")
+}
+
+func TestTheEnvironmentsSecretsAreKnown(t *testing.T) {
+	values := strings.Fields(masktest.Fill(1, "‹P12› ‹h32› ‹P10› ‹a12› ‹h40›"))
+	m := reading("")
+	m.LearnEnvironment([]string{
+		"DB_PASSWORD=" + values[0] + ` "x`, "API_KEY=" + values[1], "DATABASE_URL=postgres://app:" + values[2] + "@db/x",
+		"PWD=/tmp/" + values[3], "GIT_COMMIT=" + values[4], "ADMIN_PASSWORD=production",
+	})
+	checkMasksJust(t, m, fmt.Sprintf(`«%s "x» «%s» «%s» /tmp/%s %s production`, values[0], values[1], values[2], values[3], values[4]))
+}
+
+func TestFingerprintsDependOnTheKeyAndSurviveDamage(t *testing.T) {
+	secret := masktest.Fill(1, "‹P12›")
+	m := reading("")
+	m.Text("DB_PASSWORD=" + secret)
+	known := new(mask.Known)
+	known.Add(append(m.Learned(), "", "password", "password !", "] AAAAAAAAAAAAAAAAAAA")...)
+	checkMasksJust(t, newMasker().Reading(mask.Source{}, known), "«"+secret+"»")
+	checkMasksJust(t, mask.New(keyed("two")).Reading(mask.Source{}, known), secret)
+}
+
+func TestOneValueHasOneTagAndAMaskCoversItAlone(t *testing.T) {
+	secret := masktest.Fill(1, "‹P16›")
+	masks := mask.Masks(newMasker().Text("DB_PASSWORD=" + secret + "\npostgres://a:" + secret + "@db\nJWT_SECRET=\" " + secret + " \""))
+	for _, found := range masks {
+		if len(masks) != 3 || strings.Fields(found)[2] != strings.Fields(masks[0])[2] {
+			t.Fatal(masks)
+		}
+	}
+	checkMasksJust(t, reading(""), masktest.Fill(1, "A_SECRET=\"«‹a40›» \"\nB_SECRET=«‹a40›»\"\nC_SECRET=«‹a40›» \n"))
+}
+
+func TestMasksOfVersionOneAreStillIssued(t *testing.T) {
+	// Version 0.1 made this of "password: hunter2" with the key "one".
+	const old = "[masked password 15c6c4732]"
+	if got := newMasker().Issued(old); len(got) != 1 || newMasker().Secrets("password: hunter2")[mask.Tag(old)] != "hunter2" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASecretOfAnyLengthIsMaskedWhole(t *testing.T) {
+	secret := masktest.Fill(1, "‹a700000›")
+	for _, form := range []string{"API_KEY=%s end", `{"api_key": "%s"}`} {
+		got, err := io.ReadAll(reading("").Reader(strings.NewReader(fmt.Sprintf(form, secret))))
+		if err != nil || len(unmasked(string(got))) > len(form)+5 {
+			t.Errorf("%d bytes are left of %q: %v", len(got), form, err)
+		}
+	}
+}
+
+func TestCommandLines(t *testing.T) {
+	for _, template := range []string{
+		"mysql -u root \\\n  -p«‹P12›» shop",
+		"mysql -u root \\\n  -p«swordfish» shop",
+		"curl https://a.invalid \\\n  --password \\\n  «‹P9›»",
+		"echo «swordfish» | docker login -u bob --password-stdin",
+		"printf '%s' '«‹P8›»' | base64 -d | sudo -S ls",
+		"sudo -S ls <<< «swordfish»",
+		"echo '«ann:swordfish»' | sudo chpasswd",
+		"ssh db 'echo «‹P9›» | sudo -S ls'",
+		"gh secret set API_KEY --body «‹h40›»",
+		"sqlcmd -U sa -P «swordfish»",
+		"ldapsearch -D cn=admin -w «‹P9›»",
+		"smbclient //files/a -U ann%«‹P9›»",
+		"htpasswd -b users ann «‹P9›»",
+		"unzip -P «‹P9›» a.zip",
+		"./deploy «‹a32›» --key=«‹a24›»",
+		"psql <<EOF\n\\set pw '«‹P20›»'\nEOF",
+
+		"git show ‹h40› -- src/Login2.tsx",
+		"docker logs ‹h64› | grep -i password",
+		"echo hello | grep password",
+		"mkdir -p build2 && cargo test -p core2 && docker run -u 1000 -p 8080:80 app",
+		"go test -run TestParseHTTP2Frames ./internal/h2 -count=1",
+		"sed -n 120,180p /tmp/tmp.‹a10›/Main2.java",
+		"cat node_modules/.pnpm/react@18.2.0/index.js dist/index-‹a8›.js",
+		"echo $DB_PASSWORD | docker login --password-stdin",
+	} {
+		template = masktest.Fill(2, template)
+		line := strings.NewReplacer("«", "", "»", "").Replace(template)
+		got := reading("").CommandLine(line)
+		for _, found := range mask.Masks(got) {
+			got = strings.Replace(got, found, "«»", 1)
+		}
+		if want := compile("«[^»]*»")[0].ReplaceAllString(template, "«»"); got != want {
+			t.Errorf("%q became %q", template, got)
+		}
+	}
+}
+
+// FuzzReading checks that the rules for blocks, tables, encodings and commands keep the lines and break no mask.
+func FuzzReading(f *testing.F) {
+	for _, seed := range []string{
+		"a,password\n1,Fake9Pass7\n", "kind: Secret\ndata:\n  a: RmFrZTlQYXNzNw==\n", "- name: password\n  value: Fake9Pass7",
+		"00000000: 7061 7373 3d46 616b 6539 5061  pass=Fake9Pa\n", "0000000   p   a\n", "pass=Fake\\\n9Pass7$\n",
+		"INSERT INTO t (a, pwd) VALUES (1, 'Fake9Pass7');", "a.key:1:Fake9Pass7", "password | Fake9Pass7", "h:1:d:u:Fake9Pass7",
+		"cGFzc3dvcmQ9RmFrZTlQYXNzNw==", "<name>pwd</name><value>Fake9Pass7</value>",
+	} {
+		f.Add(`echo "a $DB_PASSWORD" | sudo -S cat -A .pgpass a.key`, seed)
+		f.Add("kubectl get secret x", seed)
+	}
+	f.Fuzz(func(t *testing.T, command, text string) {
+		for input, got := range map[string]string{text: reading(command).Text(text), command: reading("").CommandLine(command)} {
+			if strings.Count(got, "\n") != strings.Count(input, "\n") {
+				t.Errorf("lines differ: %q became %q", input, got)
+			}
+			for _, old := range mask.Masks(input) {
+				if !strings.Contains(got, old) {
+					t.Errorf("a mask was broken: %q became %q", input, got)
+				}
+			}
+		}
+	})
+}

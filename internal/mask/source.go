@@ -1,0 +1,293 @@
+package mask
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"thresh/internal/shell"
+)
+
+// This file handles a name that stands in the command or in the file's name, and not in the text at all.
+
+// A Source says where a text came from. Any part may be empty.
+type Source struct {
+	Tool      string           // the host's name for the tool
+	Path      string           // the file that was read
+	Pipelines []shell.Pipeline // the command that printed it
+}
+
+// clues are what a source tells of its text.
+type clues struct {
+	labels        []label
+	command       string // its words, none of which is a secret that it printed
+	keyFile       bool   // rows of base64 are a private key's, even with no BEGIN line in sight
+	pgpass        bool   // a line's fifth field is a password
+	settings      bool   // values are literals, since the file is not code
+	marksLineEnds bool   // as cat -A does
+	secretObjects bool   // Kubernetes Secrets were asked for
+	documents     bool   // the tool calls the ids of documents tokens
+	commits       bool   // git may have printed some
+}
+
+// A label says that a secret of that name follows prefix. With no prefix it is a line of its own.
+type label struct {
+	name
+	prefix string
+}
+
+func (source Source) clues() clues {
+	c := clues{documents: mentions(source.Tool, "lark", "feishu")}
+	c.readFile(source.Path)
+	if n := classify(source.Tool, ""); n.suspicion > ifMixed && mentions(source.Tool, "get", "read") {
+		c.labels = append(c.labels, label{name: n})
+	}
+	for _, pipeline := range source.Pipelines {
+		if pipeline[len(pipeline)-1].Stdout != "" {
+			continue
+		}
+		if hashesInput(pipeline) {
+			continue
+		}
+		for _, command := range pipeline {
+			c.readCommand(command, cutsFields(pipeline))
+		}
+	}
+	return c
+}
+
+// hashesInput reports whether a pipeline prints a digest or a count, which is the safe way to look at a secret.
+func hashesInput(pipeline shell.Pipeline) bool {
+	return slices.ContainsFunc(pipeline, func(c shell.Command) bool {
+		return strings.HasSuffix(c.Name(), "sum") || c.Name() == "wc" || slices.Contains(c.Args, "dgst")
+	})
+}
+
+// cutsFields reports whether a pipeline may part a value from the name that it was searched by.
+func cutsFields(pipeline shell.Pipeline) bool {
+	return slices.ContainsFunc(pipeline, func(c shell.Command) bool {
+		return slices.Contains([]string{"cut", "awk", "sed"}, c.Name())
+	})
+}
+
+func (c *clues) readCommand(command shell.Command, cutsFields bool) {
+	if len(command.Args) == 0 {
+		return
+	}
+	program, args := command.Name(), command.Args[1:]
+	c.command += strings.Join(command.Args, " ") + " "
+	c.readFile(command.Stdin)
+	switch program {
+	case "echo", "printf", "Write-Output", "Write-Host":
+		c.readEcho(program, args)
+	case "cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sed", "awk", "cut", "tr", "strings", "grep", "rg", "type", "Get-Content":
+		c.marksLineEnds = c.marksLineEnds || marksLineEnds(program, args)
+		takesPattern := slices.Contains([]string{"grep", "rg", "awk", "sed"}, program)
+		if i := slices.IndexFunc(args, isOperand); takesPattern && i >= 0 {
+			if cutsFields {
+				c.readQuery([]string{strings.NewReplacer("/", " ", "=", " ").Replace(args[i])})
+			}
+			args = args[i+1:]
+		}
+		for _, arg := range args {
+			c.readFile(arg)
+		}
+	case "git":
+		c.commits = true
+		if slices.Contains(args, "config") {
+			c.readQuery(args)
+		}
+	case "ls", "find", "fd", "tree", "cd", "mkdir", "rm", "cp", "mv", "touch", "test", "[", "export", "unset", "curl", "wget":
+		// These take names without printing the values.
+	default:
+		asksForSecrets := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "secret") })
+		c.secretObjects = c.secretObjects || (asksForSecrets && slices.Contains(args, "get"))
+		c.documents = c.documents || mentions(program, "lark", "feishu")
+		c.readQuery(command.Args)
+	}
+}
+
+func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }
+
+func marksLineEnds(program string, args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		if program == "sed" {
+			return strings.TrimLeft(arg, "0123456789,$") == "l"
+		}
+		isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		return program == "cat" && ((isShort && strings.ContainsAny(arg, "AeE")) || arg == "--show-all" || arg == "--show-ends")
+	})
+}
+
+// readEcho finds the variables with a secret's name that are printed, each with the text before it.
+func (c *clues) readEcho(program string, args []string) {
+	line := strings.Join(args[max(0, slices.IndexFunc(args, isOperand)):], " ")
+	if before, _, found := strings.Cut(line, "%s"); found && program == "printf" {
+		line = before + strings.Join(args[1:], " ")
+	}
+	parts := strings.Split(line, "$")
+	for i, part := range parts[1:] {
+		variable := strings.TrimPrefix(strings.TrimPrefix(part, "{"), "env:")
+		n := classify(variable[:skip(variable, 0, word)], "")
+		if n.suspicion == harmless {
+			continue
+		}
+		prefix := parts[i]
+		if i > 0 { // it starts with the variable before
+			prefix = prefix[skip(prefix, skip(prefix, 0, ^word), word):]
+			prefix = strings.TrimPrefix(prefix, "}")
+		}
+		c.labels = append(c.labels, label{n, prefix})
+	}
+}
+
+// readQuery finds the secret that a program was asked for, as in `printenv DB_PASSWORD` or `gh auth token`.
+func (c *clues) readQuery(args []string) {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "test") }) {
+		return // tests are named after what they test
+	}
+	for i, arg := range args {
+		flag, value, assigns := strings.Cut(arg, "=")
+		givesValue := assigns && classify(flag, "").suspicion > harmless
+		if givesValue || (!assigns && !isOperand(arg)) || (i > 0 && args[i-1] == "-e" && all(arg, word)) {
+			continue // it is handed a secret, and is not asked for one
+		}
+		if assigns && !isOperand(arg) {
+			arg = value
+		}
+		for start := skip(arg, 0, ^base64URL); start < len(arg); start = skip(arg, start, ^base64URL) {
+			end := skip(arg, start, base64URL)
+			isVariable := at(arg, start-1) == '$' || strings.HasSuffix(arg[:start], "${")
+			isPath := at(arg, end) == '/' || (at(arg, end) == '.' && is(at(arg, end+1), lower) && at(arg, start-1) != '.')
+			n := classify(arg[start:end], "")
+			if n.suspicion > harmless && arg[start:end] != "auth" && !isPath && (!isVariable || strings.Contains(arg, "echo ")) {
+				c.labels = append(c.labels, label{name: n})
+			}
+			start = end
+		}
+	}
+}
+
+// readFile takes the clues in a file's name.
+func (c *clues) readFile(file string) {
+	if file == "" || !isOperand(file) {
+		return
+	}
+	file = strings.ReplaceAll(file, `\`, "/")
+	base := path.Base(file)
+	switch path.Ext(base) {
+	case ".pem", ".key", ".p8", ".ppk":
+		c.keyFile = true
+	case ".yml", ".yaml", ".ini", ".cnf", ".conf", ".cfg", ".toml", ".properties", ".env", ".tfvars", ".pypirc", ".netrc":
+		c.settings = c.settings || !containsAny(strings.ToLower(file), "locale", "i18n", "lang", "messages", "translation")
+	}
+	c.settings = c.settings || strings.HasPrefix(base, ".env")
+	c.keyFile = c.keyFile || slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, base)
+	c.pgpass = c.pgpass || strings.Contains(base, "pgpass")
+	if n := fileName(file); n.suspicion > harmless {
+		c.labels = append(c.labels, label{name: n})
+	}
+}
+
+// fileName returns the name of the secret that a file holds alone, such as master.key or secrets/db.
+func fileName(file string) name {
+	base := strings.TrimSuffix(path.Base(file), ".txt")
+	n := classify(strings.TrimPrefix(base, "."), "")
+	switch {
+	case base == "passwd":
+		return name{}
+	case path.Ext(base) == ".key":
+		return name{kind: "api-key", suspicion: ifRandom}
+	case n.suspicion > harmless:
+		n.suspicion = max(n.suspicion, ifRandom)
+		return n
+	case strings.HasSuffix(path.Dir(file), "secrets") && path.Ext(base) == "":
+		return name{kind: "secret", suspicion: ifLiteral}
+	}
+	return name{}
+}
+
+// namedBySource masks the lines that the source's names vouch for.
+func (s *scanner) namedBySource() {
+	if s.clues.keyFile && !strings.Contains(s.text, dashes) {
+		s.keyBody(0, maxKeyHeaders)
+	}
+	if len(s.clues.labels) == 0 && !s.clues.pgpass {
+		return
+	}
+	if strings.Contains(s.text, dashes+"BEGIN ") { // a certificate's rows are no secret, and a key's are found anyway
+		return
+	}
+	offset := 0
+	for line := range strings.Lines(s.text) {
+		end := offset + len(strings.TrimRight(line, " \t\r\n"))
+		if s.clues.pgpass {
+			s.pgpassLine(offset, end)
+		}
+		start := min(end, offset+skipBlanks(line, gutterEnd(line)))
+		for _, l := range s.clues.labels {
+			s.labelled(l, start, end)
+		}
+		offset += len(line)
+	}
+}
+
+// labelled masks the value that l announces in the line text[start:end], if there is one.
+func (s *scanner) labelled(l label, start, end int) {
+	before, value, found := strings.Cut(s.text[start:end], l.prefix)
+	if !found {
+		return
+	}
+	start += len(before) + len(l.prefix)
+	isOnlyLine := len(s.text) <= end-start+len("\r\n")
+	switch {
+	case l.prefix != "":
+		end = start + skip(value, 0, ^(blank|quote))
+		if i := strings.IndexByte("[(<|", l.prefix[len(l.prefix)-1]); i >= 0 {
+			end = start + max(0, strings.LastIndexByte(s.text[start:end], "])>|"[i]))
+		}
+	case has(value, blank) && !(isOnlyLine && chosenPassword(value)):
+		return
+	case len(value) > 2 && is(value[0], quote) && value[len(value)-1] == value[0]:
+		start, end = start+1, end-1
+	}
+	value = s.text[start:end]
+	isCommit := s.clues.commits && all(value, hexDigit)
+	if isCommit || strings.Contains(s.clues.command, value) || (all(value, digit) && !isOnlyLine) {
+		return
+	}
+	switch {
+	case isOnlyLine && l.kind == "password" && l.shouted && literalSetting(value):
+		s.add(start, end, l.kind)
+	case !strings.Contains(strings.TrimRight(value, "="), "=") || jumbled(value): // or it has a name of its own
+		s.judge(l.name, start, end, spaced, true)
+	}
+}
+
+// pgpassLine masks the password in host:port:database:user:password.
+func (s *scanner) pgpassLine(start, end int) {
+	const fieldsBefore = 4
+	line := strings.ReplaceAll(s.text[start:end], `\:`, "  ") // an escaped colon is part of its field
+	if strings.Count(line, ":") >= fieldsBefore {
+		s.password(start+strings.LastIndexByte(line, ':')+1, end, "password")
+	}
+}
+
+// searchRow handles a search's row from a file with a secret's name, such as config/master.key:1:…
+// The colon after the name is at i.
+func (s *scanner) searchRow(i int) {
+	line, start := lineAround(s.text, i)
+	file := s.text[start:i]
+	if !all(file, dotted|slash|tilde) || !strings.ContainsAny(file, "./") {
+		return
+	}
+	from, end := i+1, start+len(line)
+	if number := skip(s.text, from, digit); at(s.text, number) == ':' {
+		from = number + 1
+	}
+	if strings.Contains(path.Base(file), "pgpass") {
+		s.pgpassLine(from, end)
+	} else if n := fileName(file); n.suspicion > harmless && from < end && !expression(s.text[from:end]) {
+		s.labelled(label{name: n}, from, end)
+	}
+}
