@@ -21,7 +21,7 @@ import (
 // A selection is a part of the ledger.
 type selection struct {
 	since   time.Time
-	project string // and the folders in it; "" for all
+	project string // It includes the projects inside it. It is "" for all.
 }
 
 func (a *app) gainCommand() *cobra.Command {
@@ -30,9 +30,9 @@ func (a *app) gainCommand() *cobra.Command {
 	var limit int
 	c := &cobra.Command{
 		Use:   "gain",
-		Short: "Show the tokens saved, net of what thresh itself costs",
-		Long: "Show the estimated tokens saved against what the host would have shown, less markers,\n" +
-			"retrievals and thresh's tool schemas: by day, project, host and reducer.",
+		Short: "Show the share of the bill saved, net of what thresh itself costs",
+		Long: "Show the share of the whole bill that thresh saved, where the rest goes, and the calls that thresh\n" +
+			"caused. Then show the estimated tokens saved by day, project, host and reducer.",
 		Example: "  thresh gain --since 7d --project .\n  thresh gain --history\n  thresh gain --format json",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
@@ -74,11 +74,15 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	if date, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil {
 		return date, nil
 	}
-	hours := map[byte]int{'h': 1, 'd': 24, 'w': 7 * 24}[text[len(text)-1]]
-	if n, err := strconv.ParseUint(text[:len(text)-1], 10, 13); err == nil && hours > 0 {
-		return now.Add(-time.Duration(int(n)*hours) * time.Hour), nil
+	const day = 24 * time.Hour
+	const countBits = 13 // So many weeks still fit in a time.Duration.
+	unit := map[byte]time.Duration{'h': time.Hour, 'd': day, 'w': 7 * day}[text[len(text)-1]]
+	count, err := strconv.ParseUint(text[:len(text)-1], 10, countBits)
+	if err != nil || unit == 0 {
+		const forms = "a date such as 2026-03-01, today, or an age such as 12h, 7d or 4w"
+		return time.Time{}, fmt.Errorf("--since must be %s, not %.40q", forms, text)
 	}
-	return time.Time{}, fmt.Errorf("--since must be a date such as 2026-03-01, today, or an age such as 12h, 7d or 4w, not %.40q", text)
+	return now.Add(-time.Duration(count) * unit), nil
 }
 
 // records visits a project's records in every store. It may start before part.since.
@@ -110,7 +114,7 @@ func (a *app) gain(part selection, format string) error {
 		return report.GainCSV(os.Stdout, gain)
 	}
 	page := newPage(0)
-	if len(gain.Days) == 0 {
+	if len(gain.Days) == 0 && gain.Bill == nil {
 		page.NoGain(part.isPart())
 	} else {
 		page.Gain(gain)
@@ -127,10 +131,13 @@ func (a *app) history(part selection, limit int, format string) error {
 		}
 	}
 	err := a.records(part, func(r ledger.Record) {
-		if r.Kind == ledger.Request || r.Time.Before(part.since) {
+		if !r.IsOfCall() || r.Time.Before(part.since) {
 			return
 		}
-		if records = append(records, r); limit > 0 && len(records)/4 > limit {
+		// Sorting only now and then keeps both time and memory small.
+		const slack = 4
+		records = append(records, r)
+		if limit > 0 && len(records)/slack > limit {
 			trim()
 		}
 	})
