@@ -14,6 +14,13 @@ type Tool struct {
 	Kind Kind
 	// Instructs says that its results tell the agent what to do, so that they always stay whole.
 	Instructs bool
+
+	// Core says that its definition always stays whole, because most tasks or the host's own flow need it.
+	Core bool
+	// Family names the tools that are used together with it. It is "" for a tool that stands alone.
+	Family string
+	// RunsCode says that the model calls the other tools through it, from a program.
+	RunsCode bool
 }
 
 // Tools holds a host's tools under their whole names.

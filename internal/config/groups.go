@@ -12,6 +12,7 @@ func Groups() []Group {
 	groups := []Group{
 		{"Common", "常用", []string{"maskSecrets", "autoEvict", "maskThresholdBytes", "excludeCommands"}},
 		{"Secrets", "密钥", []string{"secretPatterns", "secretAllow"}},
+		{"Tool definitions", "工具定义", []string{"evictDefinitions", "keepDefinitions"}},
 		{"Shortening", "精简", []string{
 			"foldRepeats", "numberEveryLine", "previewBytes", "stubMaxBytes", "disabledReducers",
 		}},

@@ -23,6 +23,8 @@ type Settings struct {
 	ExcludeCommands    []string `name:"excludeCommands" help:"Commands whose output is only masked, by their first words" zh:"输出只脱敏、不精简的命令（按开头的词匹配）"`
 	DisabledReducers   []string `name:"disabledReducers" help:"Reducers and filters to turn off, by name" zh:"要关闭的精简器和过滤器名称"`
 	AutoEvict          bool     `name:"autoEvict" help:"Evict stale results under pressure, or when it pays" zh:"在上下文紧张或划算时自动移出过时结果"`
+	EvictDefinitions   bool     `name:"evictDefinitions" help:"Send the definitions of seldom used tools in brief, until they are called" zh:"不常用工具的定义先以简要形式发送，调用时再补全"`
+	KeepDefinitions    []string `name:"keepDefinitions" help:"Tools or MCP servers whose definitions always stay whole; * is a wildcard" zh:"始终保留完整定义的工具或 MCP 服务器；可用 * 通配"`
 	PressureShare      float64  `name:"pressureShare" min:"0.1" max:"1" help:"Share of the context window at which stale results are evicted" zh:"上下文窗口占用达到此比例时移出过时结果"`
 	BudgetTokens       int      `name:"budgetTokens" max:"100000000" help:"Context size at which stale results are evicted whatever the window; 0 for none" zh:"上下文达到此 token 数时移出过时结果；0 表示不限"`
 	CacheRead          float64  `name:"cacheRead" max:"1" help:"Price of a cached token, relative to plain input; 0 takes the provider's" zh:"缓存命中 token 的相对价格；0 表示使用提供商默认值"`
@@ -49,6 +51,7 @@ func Defaults() Settings {
 		RegisterEvictTool:  true,
 		FoldRepeats:        true,
 		AutoEvict:          true,
+		EvictDefinitions:   true,
 		PressureShare:      0.7,
 		BudgetTokens:       400_000,
 		MaskSecrets:        true,

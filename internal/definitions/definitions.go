@@ -6,12 +6,14 @@
 package definitions
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"thresh/internal/call"
 	"thresh/internal/tokens"
 )
 
@@ -34,32 +36,16 @@ type Section struct {
 	Text string `json:"text"`
 }
 
-// A Host is what has to be known of one host's tools. A name in it may hold the wildcard "*".
-type Host struct {
-	// Core names the tools that always stay whole: those that most tasks need, and those that the host's own
-	// flow depends on.
-	Core []string
-	// Families groups the tools that are used together. The tools of an MCP server are a family without being
-	// listed, and any other tool is a family of its own.
-	Families map[string][]string
-	// Program names the tool through which the model calls the others from code. While it is offered, nothing is
-	// abridged, because a hand-over would stop a program half-way.
-	Program string
-}
+// An MCP server's tools are named mcp__SERVER__TOOL.
+const mcpPrefix, mcpSeparator = "mcp__", "__"
 
-// FamilyOf returns the name of a tool's family.
-func (h Host) FamilyOf(tool string) string {
-	const mcp, separator = "mcp__", "__"
-	if rest, isMCP := strings.CutPrefix(tool, mcp); isMCP {
-		server, _, _ := strings.Cut(rest, separator)
-		return mcp + server
+// FamilyOf returns the name of a tool's family. The tools of an MCP server are one.
+func FamilyOf(host call.Tools, tool string) string {
+	if rest, isMCP := strings.CutPrefix(tool, mcpPrefix); isMCP {
+		server, _, _ := strings.Cut(rest, mcpSeparator)
+		return mcpPrefix + server
 	}
-	for family, members := range h.Families {
-		if matchesAny(members, tool) {
-			return family
-		}
-	}
-	return tool
+	return cmp.Or(host[tool].Family, tool)
 }
 
 func matchesAny(patterns []string, name string) bool {
@@ -73,8 +59,13 @@ func matchesAny(patterns []string, name string) bool {
 // forfeits the provider's whole cache. The zero Policy abridges nothing.
 type Policy struct {
 	Abridge bool `json:"abridge,omitempty"`
-	// Whole names the tools and families that stay whole beside the host's core.
+	// Whole names the tools, families and MCP servers that stay whole beside the host's core. "*" is a wildcard.
 	Whole []string `json:"whole,omitempty"`
+}
+
+func (p Policy) keeps(tool, family string) bool {
+	server := strings.TrimPrefix(family, mcpPrefix)
+	return !p.Abridge || matchesAny(p.Whole, tool) || matchesAny(p.Whole, family) || matchesAny(p.Whole, server)
 }
 
 // A family that spares each request fewer tokens than leastSaving is not worth the risk of one more request.
@@ -98,14 +89,15 @@ type List struct {
 
 // Decide abridges the tools that policy allows. The same arguments always give the same List.
 // What will be handed over goes through clean first, so that the model is later shown exactly that text.
-func Decide(host Host, policy Policy, tools []Tool, sections []Section, clean func(string) string) *List {
-	if slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == host.Program }) {
+func Decide(host call.Tools, policy Policy, tools []Tool, sections []Section, clean func(string) string) *List {
+	// A hand-over would stop a program half-way, after it has done some of its work.
+	if slices.ContainsFunc(tools, func(t Tool) bool { return host[t.Name].RunsCode }) {
 		policy = Policy{}
 	}
 	list := &List{byTool: map[string]*Family{}}
 	members := map[string][]Tool{}
 	for _, tool := range tools {
-		name := host.FamilyOf(tool.Name)
+		name := FamilyOf(host, tool.Name)
 		if members[name] == nil {
 			list.Families = append(list.Families, &Family{Name: name})
 		}
@@ -113,8 +105,7 @@ func Decide(host Host, policy Policy, tools []Tool, sections []Section, clean fu
 	}
 	for _, family := range list.Families {
 		staysWhole := func(tool string) bool {
-			isNamed := matchesAny(policy.Whole, tool) || matchesAny(policy.Whole, family.Name)
-			return !policy.Abridge || isNamed || matchesAny(host.Core, tool)
+			return host[tool].Core || policy.keeps(tool, family.Name)
 		}
 		family.decide(members[family.Name], sections, staysWhole, clean)
 		for _, tool := range members[family.Name] {

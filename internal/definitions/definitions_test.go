@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"thresh/internal/call"
 )
 
 const advice = " It takes a while, so call it only when the task needs it, and read its answer with care before going on."
@@ -22,10 +24,13 @@ func wordy(name string) Tool {
 func asItIs(text string) string { return text }
 
 func decide(policy Policy, sections []Section, names ...string) *List {
-	host := Host{Core: []string{"bash", "job_*"}, Families: map[string][]string{"goal": {"*_goal"}}, Program: "run_code"}
+	host := call.Tools{"bash": {Core: true}, "job_kill": {Core: true}, "run_code": {RunsCode: true}}
 	var tools []Tool
 	for _, name := range names {
 		tools = append(tools, wordy(name))
+		if strings.HasSuffix(name, "_goal") {
+			host[name] = call.Tool{Family: "goal"}
+		}
 	}
 	return Decide(host, policy, tools, sections, asItIs)
 }
@@ -48,6 +53,7 @@ func TestWhatStaysWhole(t *testing.T) {
 		{Policy{}, "", ""},
 		{Policy{Abridge: true}, "get_goal set_goal mcp__a__x mcp__a__y mcp__b__x", "goal"},
 		{Policy{true, []string{"mcp__a", "goal"}}, "mcp__b__x", ""},
+		{Policy{true, []string{"a", "b"}}, "get_goal set_goal", "goal"},
 		{Policy{true, []string{"mcp__*__x", "get_goal", "["}}, "set_goal mcp__a__y", ""},
 	} {
 		list := decide(c.policy, sections, all...)
@@ -60,7 +66,7 @@ func TestWhatStaysWhole(t *testing.T) {
 		t.Errorf("beside a tool that runs programs, %s is abridged", stubs)
 	}
 	small := []Tool{{"ping", "Pings. It is quick.", json.RawMessage(`{"type":"object"}`)}}
-	if stubs := stubNames(Decide(Host{}, Policy{Abridge: true}, small, nil, asItIs)); stubs != "" {
+	if stubs := stubNames(Decide(nil, Policy{Abridge: true}, small, nil, asItIs)); stubs != "" {
 		t.Errorf("%s is abridged for next to nothing", stubs)
 	}
 }

@@ -99,7 +99,7 @@ func TestMoneyWeighsModelsAgainstEachOther(t *testing.T) {
 	cheap, dear := usage(Counts{Uncached: 1100}), usage(Counts{Uncached: 1100})
 	cheap.Dollars, dear.Dollars, dear.Aside = 1.1, 8, true
 	b := gainOf(time.Time{}, result("a", "general", 1000, 0), request(1100, 0), dear, cheap).Bill
-	if !near(b.Dollars.Paid, 9.1) || !near(b.Dollars.Saved, 0.9) || b.SavedPercent != 9 {
+	if !near(b.Dollars, 9.1) || !near(b.SavedDollars, 0.9) || b.SavedPercent != 9 {
 		t.Errorf("%+v", b)
 	}
 }

@@ -47,6 +47,15 @@ type Caused struct {
 	Requests int `json:"requests"`
 }
 
+// Add sums the calls of more conversations.
+func (c *Caused) Add(more Caused) {
+	c.Retrievals += more.Retrievals
+	c.Refusals += more.Refusals
+	c.HandOvers += more.HandOvers
+	c.WentBack += more.WentBack
+	c.Requests += more.Requests
+}
+
 // Calls returns the sum of the four kinds of call.
 func (c Caused) Calls() int { return c.Retrievals + c.Refusals + c.HandOvers + c.WentBack }
 
@@ -128,7 +137,7 @@ func (t *Tally) Add(r Record) {
 	case r.Kind == Usage:
 		bill := c.meter.bill(r)
 		if counts {
-			t.bill.Add(bill)
+			t.bill.add(bill)
 		}
 	case r.Kind == Definition:
 		if c.context.families == nil {

@@ -7,7 +7,7 @@ import "github.com/tidwall/gjson"
 type UsageFormat struct {
 	Input, Cached, Written, Output, Reasoning, Dollars string
 
-	InputHasCached       bool // Its input includes what was read from the cache.
+	InputHasCached       bool // Its input includes what was read from the cache, or written to it.
 	OutputLacksReasoning bool
 
 	// These are where it puts a model's prices, in its description of the model. Their unit does not matter.
@@ -22,7 +22,7 @@ func (f UsageFormat) Counts(usage gjson.Result) Counts {
 		Output: count(f.Output), Reasoning: count(f.Reasoning),
 	}
 	if f.InputHasCached {
-		c.Uncached = max(0, c.Uncached-c.Cached)
+		c.Uncached = max(0, c.Uncached-c.Cached-c.Written)
 	}
 	if f.OutputLacksReasoning {
 		c.Output += c.Reasoning

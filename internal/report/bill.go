@@ -6,17 +6,17 @@ import (
 	"thresh/internal/ledger"
 )
 
-// billHeadline says what share of a bill was saved. Its verbs are for a saving and for a loss.
-func (p *Page) billHeadline(b ledger.Bill, saved, added string) {
-	text := fmt.Sprintf("thresh %s an estimated %.1f%% of the whole bill", saved, b.SavedPercent)
-	if b.SavedPercent < 0 {
-		text = fmt.Sprintf("thresh %s an estimated %.1f%% to the whole bill", added, -b.SavedPercent)
+// billHeadline says what share of the bill was saved. verb is "" for what happened, or "would have ".
+func (p *Page) billHeadline(verb string, percent float64, requests int) {
+	text := fmt.Sprintf("thresh %ssaved an estimated %.1f%% of the whole bill", verb, percent)
+	if percent < 0 {
+		text = fmt.Sprintf("thresh %sadded an estimated %.1f%% to the whole bill", verb, -percent)
 	}
-	p.words(bold, text+", over "+count(b.Requests, "request")+".")
+	p.words(bold, text+", over "+count(requests, "request")+".")
 }
 
 // providerCounts shows the part of a bill that is no estimate.
-func (p *Page) providerCounts(b ledger.Bill) {
+func (p *Page) providerCounts(b ledger.Charges) {
 	t := table{heading: []string{"Counted by the provider", "tokens", "of the bill"}}
 	add := func(name string, tokens int, cost float64) {
 		if tokens > 0 {
@@ -32,21 +32,18 @@ func (p *Page) providerCounts(b ledger.Bill) {
 	p.paragraph(plain, fmt.Sprintf("The cache's hit rate was %.1f%% of input tokens.", b.CacheHitRate)+dollars(b))
 }
 
-func dollars(b ledger.Bill) string {
-	d := b.Dollars
-	if d.Requests == 0 {
+func dollars(b ledger.Charges) string {
+	switch b.Priced {
+	case 0:
 		return ""
+	case b.Requests:
+		return fmt.Sprintf(" At the host's prices, the bill was $%.2f.", b.Dollars)
 	}
-	which := "the bill was"
-	if d.Requests < b.Requests {
-		which = "known for " + count(d.Requests, "request") + ", those cost"
-	}
-	return fmt.Sprintf(" At the host's prices, %s $%.2f. Without thresh that would be an estimated $%.2f.",
-		which, d.Paid, d.Paid+d.Saved)
+	return fmt.Sprintf(" The host knew the price of %s: $%.2f.", count(b.Priced, "request"), b.Dollars)
 }
 
 // billContents shows what a bill was spent on.
-func (p *Page) billContents(b ledger.Bill) {
+func (p *Page) billContents(b ledger.Charges) {
 	t := table{heading: []string{"Where the bill goes (estimated)", "share"}}
 	add := func(name string, cost float64) {
 		if cost > 0 {
@@ -60,17 +57,23 @@ func (p *Page) billContents(b ledger.Bill) {
 	p.table(t)
 }
 
+// causedCalls returns a table of the calls that only thresh answered.
+func causedCalls(title string, c ledger.Caused) table {
+	t := table{heading: []string{title, "calls"}}
+	t.add(0, "Retrievals", number(c.Retrievals))
+	t.add(0, "Refusals", number(c.Refusals))
+	t.add(0, "Definitions handed over", number(c.HandOvers))
+	return t
+}
+
 // caused shows the calls that the agent made because of thresh.
 func (p *Page) caused(g ledger.Gain) {
-	t := table{heading: []string{"Calls that thresh caused", "calls"}}
-	t.add(0, "Retrievals", number(g.Caused.Retrievals))
-	t.add(0, "Refusals", number(g.Caused.Refusals))
-	t.add(0, "Definitions handed over", number(g.Caused.HandOvers))
+	t := causedCalls("Calls that thresh caused", g.Caused)
 	t.add(0, "Went back by other means (at most)", number(g.Caused.WentBack))
 	p.table(t)
-	if b := g.Bill; b != nil && b.GoingBack > 0 {
-		p.paragraph(plain, "Going back took "+Percent(b.GoingBack, b.Cost)+" of the bill. The saving above does not "+
-			"count that against thresh, since the agent might have gone back anyway.")
+	if g.Bill != nil && g.Bill.GoingBack > 0 {
+		p.paragraph(plain, "Going back took "+Percent(g.Bill.GoingBack, g.Bill.Cost)+" of the bill. The saving "+
+			"above does not count that against thresh, since the agent might have gone back anyway.")
 	}
 }
 

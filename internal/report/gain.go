@@ -22,9 +22,9 @@ func (p *Page) Gain(g ledger.Gain) {
 	if g.Bill == nil {
 		p.words(bold, inTokens)
 	} else {
-		p.billHeadline(*g.Bill, "saved", "added")
-		p.providerCounts(*g.Bill)
-		p.billContents(*g.Bill)
+		p.billHeadline("", g.Bill.SavedPercent, g.Bill.Requests)
+		p.providerCounts(g.Bill.Charges)
+		p.billContents(g.Bill.Charges)
 		p.unused(g.Unused)
 		p.paragraph(bold, inTokens)
 	}
