@@ -43,7 +43,7 @@ func reduceDiagnostics(in Input, s *sheet.Sheet) bool {
 	if len(all) == 0 {
 		return false
 	}
-	all = dropSystemNotes(s, all)
+	all = listByRule(in, s, dropSystemNotes(s, all))
 	frames := framer{in: in, s: s, advice: map[string]bool{}}
 	for _, d := range all {
 		frames.show(d)

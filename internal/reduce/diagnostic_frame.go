@@ -35,6 +35,8 @@ func (f *framer) show(d diagnostic) {
 		text := f.in.text(i)
 		q, quoted := parseQuote(text)
 		switch {
+		case s.Hidden(i): // it is a row that is listed under its rule
+			f.cuts = append(f.cuts, i)
 		case text == "" || text == "|" || d.padded && strings.HasSuffix(text, "· │") && madeOf(text, "· │"):
 			s.Omit(i)
 		case isUnderline(f.in.text(i+1)) && !isUnderline(text):

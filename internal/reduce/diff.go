@@ -34,7 +34,9 @@ func reduceDiffs(in Input, s *sheet.Sheet) bool {
 			s.Mark(i, i+2, sheet.Content)
 			return i + 2
 		case prints&shell.Source != 0: // otherwise a bare hunk is part of some failure
-			return readHunks(s, i).end
+			end := readHunks(s, i).end
+			s.Mark(i, end, sheet.Source)
+			return end
 		}
 		return i
 	})
@@ -51,6 +53,7 @@ func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int 
 	}
 	s.Mark(from, body, sheet.Content)
 	hunks := readHunks(s, body)
+	s.Mark(body, hunks.end, sheet.Source)
 	if verbatim {
 		s.Mark(from, body, sheet.Source)
 		return hunks.end
@@ -121,13 +124,14 @@ func foldableKind(s *sheet.Sheet, file string, body int, deleted bool) string {
 	return ""
 }
 
-type hunks struct{ end, added, removed int }
+type hunks struct{ end, count, added, removed int }
 
-// readHunks marks the hunks from line from as source. It goes by their counts,
+// readHunks finds the end of the hunks that start at line from. It goes by their counts,
 // since a line of a hunk can look like anything, another diff's header included.
 func readHunks(s *sheet.Sheet, from int) hunks {
 	h := hunks{end: from}
 	for like(s.Line(h.end), "@@ -#* +#* @@*", "@@@ -#* +#* @@@*") {
+		h.count++
 		fields := strings.SplitN(s.Line(h.end), " ", 5)
 		before, after := hunkLength(fields[1]), hunkLength(fields[2])
 		combined := fields[0] == "@@@" // a merge's has a column for each parent, so it runs to the next header
@@ -148,7 +152,6 @@ func readHunks(s *sheet.Sheet, from int) hunks {
 			}
 		}
 	}
-	s.Mark(from, h.end, sheet.Source)
 	return h
 }
 

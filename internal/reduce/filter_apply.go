@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"thresh/internal/lineclass"
+	"thresh/internal/page"
 	"thresh/internal/sheet"
 	"thresh/internal/shell"
 )
@@ -38,7 +39,7 @@ func builtinFilters(runs func(programs ...string) bool, examples bool) []*Filter
 
 // Names returns the names of the reducers written in Go, in the order in which they run.
 func Names() []string {
-	var names []string
+	names := []string{string(page.HTML), string(page.Snapshot), string(page.Notebook)}
 	for _, r := range table(Input{}) {
 		names = append(names, r.name)
 	}

@@ -43,6 +43,7 @@ func leadingReducers() []reducer {
 	return []reducer{
 		{"task-labels", reduceLabels},
 		{"ci-log", reduceCILog},
+		{"formatter-diff", reduceFormatterDiffs},
 		{"diff", reduceDiffs},
 		{"git-log", reduceGitLog},
 		{"git-blame", reduceBlame},
@@ -60,7 +61,6 @@ func toolReducers() []reducer {
 		{"msbuild-errors", reduceMSBuild},
 		{"diagnostics", reduceDiagnostics},
 		{"script-banner", reduceScripts},
-		{"pages", reducePages},
 		{"maven-errors", reduceMaven},
 		{"curl", reduceCurl},
 		{"package-list", reducePackageList},

@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"slices"
 	"strings"
 
 	"thresh/internal/sheet"
@@ -14,35 +13,7 @@ func reduceScripts(in Input, s *sheet.Sheet) bool {
 	}
 	banners := in.has("> *@#*") && cutBanners(in, s)
 	echoes := in.has("$ *") && cutEchoes(s)
-	return cutCleanPackages(in, s) || banners || echoes
-}
-
-// cutCleanPackages treats a workspace's many packages like those of go test: a list of them
-// in a run that succeeded is noise, and so is each one's report of nothing but the last.
-func cutCleanPackages(in Input, s *sheet.Sheet) bool {
-	const what, clean = "other clean packages", "Checked # file* in *. No fixes applied."
-	if !in.has(clean, "• Packages in scope: *") {
-		return false
-	}
-	succeeded := in.Exit == 0 && in.has("Tasks: *# successful, # total") && !in.has("Failed: *")
-	var reports []int
-	found := sections(s, func(i int) int {
-		switch text := in.text(i); {
-		case like(text, clean) && !like(text, "Checked 0 *") && !like(in.text(i+1), "Found # *"):
-			reports = append(reports, i)
-		case succeeded && like(text, "• Packages in scope: *") && strings.Count(text, ",") >= manyPackages:
-			discard(s, i, "package names")
-			return i + 1
-		}
-		return i
-	})
-	if len(reports) <= manyPackages {
-		return found
-	}
-	for _, i := range reports[:len(reports)-1] {
-		discard(s, i, what)
-	}
-	return true
+	return banners || echoes
 }
 
 // cutBanners works on npm's "> package@1.0.0 script" and the command under it. Of several, those
@@ -101,25 +72,4 @@ func cutEchoes(s *sheet.Sheet) bool {
 		found = true
 	}
 	return found
-}
-
-// reducePages lists side by side the pages that Astro renders.
-func reducePages(in Input, s *sheet.Sheet) bool {
-	if in.MayHoldSource || !in.has("├─ /* (+#*s)") {
-		return false
-	}
-	const what = "build progress"
-	return sections(s, func(from int) int {
-		to := bodyEnd(s, from, func(i int) bool { return like(in.text(i), "├─ /* (+#*s)", "└─ /* (+#*s)") })
-		var pages []string
-		for i := from; i < to; i++ {
-			pages = append(pages, in.text(i)[len("├─ "):strings.LastIndex(in.text(i), " (+")])
-		}
-		if len(pages) > 1 && !slices.ContainsFunc(pages, isSpaced) {
-			dropLines(s, from+1, to, what)
-			s.Trim(from, strings.Join(pages, " "), what)
-		}
-		s.Mark(from, to, sheet.Content)
-		return to
-	})
 }

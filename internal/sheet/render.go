@@ -53,8 +53,17 @@ func (s *Sheet) BareRows(t Ticket) []Row {
 		rows = append(rows, Row{Line: i, Text: t.Marker(what), Role: s.lines[i].role, Marker: true})
 		t.How = ""
 	}
+	addSummary := func(i int) {
+		if t.Key == "" || len(s.summaries) == 0 {
+			return
+		}
+		for text := range strings.Lines(s.summaries[i]) {
+			rows = append(rows, Row{Line: i, Text: text[:len(text)-1], Role: s.lines[i].role})
+		}
+	}
 	noiseMarked := false
 	for i := range s.lines {
+		addSummary(i - 1)
 		l := &s.lines[i]
 		c := l.cut
 		if c != nil && c.kind != referred && t.Key == "" {
@@ -85,6 +94,7 @@ func (s *Sheet) BareRows(t Ticket) []Row {
 		}
 		rows = append(rows, row)
 	}
+	addSummary(len(s.lines) - 1)
 	return rows
 }
 

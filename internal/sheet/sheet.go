@@ -29,12 +29,13 @@ type Block struct {
 
 // A Sheet is a text being shortened.
 type Sheet struct {
-	lines    []line
-	numbers  []int // In an excerpt, each line's number and then the number after the last.
-	failures []Block
-	stepEnds []int
-	timesCut bool
-	newline  bool // The text ends with one.
+	lines     []line
+	numbers   []int // In an excerpt, each line's number and then the number after the last.
+	failures  []Block
+	summaries map[int]string // by the line that they follow
+	stepEnds  []int
+	timesCut  bool
+	newline   bool // The text ends with one.
 }
 
 type line struct {
@@ -181,6 +182,14 @@ func (s *Sheet) Omit(i int) { s.lines[i].omitted = true }
 
 // Insert puts a line of layout, such as a heading, before line i.
 func (s *Sheet) Insert(i int, text string) { s.lines[i].heading += text + "\n" }
+
+// Summarise puts text after line i, to stand for lines that are dropped elsewhere. It is shown only if they are.
+func (s *Sheet) Summarise(i int, text string) {
+	if s.summaries == nil {
+		s.summaries = map[int]string{}
+	}
+	s.summaries[i] += text + "\n"
+}
 
 // Drop leaves out line i as noise. One marker counts all such lines and lists each
 // distinct what, a short plural such as "passing tests".
