@@ -83,6 +83,7 @@ func (s *Sheet) BareRows(t Ticket) []Row {
 		switch {
 		case c != nil && c.kind == collapsed:
 			addMarker(i, s.describe(c))
+			rows = c.appendRetold(rows)
 			continue
 		case l.hole: // No edit may hide that lines are missing.
 		case c == nil && l.omitted, c != nil && c.kind == dropped:

@@ -69,6 +69,7 @@ type cut struct {
 	counted  bool // The line is one of the things that what names.
 	what     string
 	text     string
+	rows     []Row // What Retell puts after the marker.
 	from, to int
 }
 

@@ -1,0 +1,21 @@
+package sheet
+
+// Retell is Collapse with rows after its marker, which say in another way what the range held.
+func (s *Sheet) Retell(from, to int, what string, rows []Row) {
+	s.cutRange(&cut{kind: collapsed, what: what, from: from, to: to, rows: rows})
+}
+
+// Timed reports whether UnwrapTime has set aside a part of line i.
+func (s *Sheet) Timed(i int) bool { return s.lines[i].time() != "" }
+
+// Rewrap makes the label of line i, which must not be timed, a part of the line again.
+func (s *Sheet) Rewrap(i int) { s.lines[i].labelEnd, s.lines[i].timeEnd = 0, 0 }
+
+// appendRetold appends the rows that were given to Retell.
+func (c *cut) appendRetold(rows []Row) []Row {
+	for _, row := range c.rows {
+		row.Line = c.from
+		rows = append(rows, row)
+	}
+	return rows
+}
