@@ -1,0 +1,187 @@
+package records
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"thresh/internal/lineclass"
+)
+
+const (
+	fewRows       = 3
+	maxTallied    = 256     // different values of a column that are counted
+	maxSightings  = 32      // rows that are remembered for each of them
+	maxChanges    = 8       // a value that changes more often is no state
+	maxRepeats    = 16      // a column with more holds no ids
+	maxRemembered = 1 << 18 // ids of one column
+	minIDBytes    = 4
+)
+
+// A spot is a row that may be shown.
+type spot struct {
+	at   int
+	text string // empty if the row has gone by
+}
+
+// A cell is a value in its row.
+type cell struct {
+	spot
+	value string
+}
+
+// A tally counts keys, until there are too many different ones.
+type tally[K comparable] struct {
+	entries []*tallied
+	byKey   map[K]*tallied
+	full    bool
+}
+
+type tallied struct {
+	count int
+	cells []cell // the first few
+}
+
+func (t *tally[K]) add(key K, c cell) {
+	entry := t.byKey[key]
+	if entry == nil {
+		if len(t.entries) == maxTallied {
+			*t = tally[K]{full: true}
+			return
+		}
+		if t.byKey == nil {
+			t.byKey = map[K]*tallied{}
+		}
+		entry = &tallied{}
+		t.byKey[key], t.entries = entry, append(t.entries, entry)
+	}
+	if entry.count++; entry.count <= maxSightings {
+		entry.cells = append(entry.cells, c)
+	}
+}
+
+// rare returns the keys that are far less common than the others among rows.
+func (t *tally[K]) rare(rows int) []*tallied {
+	const rarity = 10 // times rarer than the key of an average row
+	typical, inRare := 0, 0
+	for _, entry := range t.entries {
+		typical += entry.count * entry.count
+	}
+	var rare []*tallied
+	for _, entry := range t.entries {
+		if rarity*entry.count*rows <= typical {
+			rare, inRare = append(rare, entry), inRare+entry.count
+		}
+	}
+	// In a long tail of values, none stands out.
+	if len(rare) > maxChanges && !mostOf(rows-inRare, rows) {
+		return nil
+	}
+	return rare
+}
+
+// A column surveys the values of one column, in memory that does not grow past a bound.
+type column struct {
+	rows    int
+	last    cell
+	values  tally[string]
+	shapes  tally[uint64]
+	changes [][2]cell
+	changed int
+
+	reader         numberReader
+	measure        measure
+	numbers, steps spread
+	lastNumber     reading
+	rises, falls   int
+	fractions      bool
+
+	ids     map[uint64]int // the first row of each
+	repeats [][2]cell
+	notIDs  bool
+}
+
+func (c *column) add(value cell) {
+	if c.rows++; c.rows > 1 && value.value != c.last.value {
+		if c.changed++; c.changed <= maxChanges {
+			c.changes = append(c.changes, [2]cell{c.last, value})
+		}
+	}
+	c.last = value
+	if !c.values.full {
+		c.values.add(value.value, value)
+	}
+	number, of, isNumber := c.reader.read(value.value)
+	if isNumber && c.numbers.count == 0 {
+		c.measure = of
+	}
+	var shape uint64
+	if isNumber && of == c.measure {
+		c.addNumber(reading{number: number, cell: value})
+	} else if !c.shapes.full {
+		shape = shapeOf(value.value)
+	}
+	if !c.shapes.full {
+		c.shapes.add(shape, value)
+	}
+	if !c.notIDs {
+		c.addID(value)
+	}
+}
+
+// shapeOf tells apart values that are not written alike. It is never 0, which stands for a number.
+func shapeOf(value string) uint64 {
+	if value == "" || value == absent {
+		return uint64(len(value) + 1)
+	}
+	return lineclass.Shape(value) | 1<<63
+}
+
+func (c *column) addNumber(r reading) {
+	c.fractions = c.fractions || r.number != float64(int64(r.number))
+	if step := r.number - c.lastNumber.number; c.numbers.count > 0 && step != 0 {
+		if c.measure == timeOfDay && step < -secondsPerDay/2 {
+			step += secondsPerDay
+		}
+		if step > 0 {
+			c.rises++
+		} else {
+			c.falls++
+		}
+		c.steps.add(&reading{number: step, cell: r.cell, before: c.lastNumber.cell})
+	}
+	c.numbers.add(&r)
+	c.lastNumber = r
+}
+
+func (c *column) addID(value cell) {
+	if value.value == absent {
+		return
+	}
+	key := xxhash.Sum64String(value.value)
+	first, seen := c.ids[key]
+	switch {
+	case seen && len(c.repeats) >= maxRepeats+c.rows/1000:
+		c.ids, c.repeats, c.notIDs = nil, nil, true
+	case seen:
+		c.repeats = append(c.repeats, [2]cell{{spot{at: first}, value.value}, value})
+	case c.ids == nil:
+		c.ids = map[uint64]int{key: value.at}
+	case len(c.ids) < maxRemembered:
+		c.ids[key] = value.at
+	}
+}
+
+// isNumeric reports whether the column holds numbers, but for exceptions.
+func (c *column) isNumeric() bool { return 2*c.numbers.count > c.rows }
+
+// isOrdered reports whether the column's numbers run one way, as times and counters do.
+func (c *column) isOrdered() bool {
+	steps := c.rises + c.falls
+	return c.isNumeric() && steps > maxChanges && (mostOf(c.rises, steps) || mostOf(c.falls, steps))
+}
+
+// holdsIDs reports whether the column's values are meant to differ. Measurements may repeat by chance.
+func (c *column) holdsIDs() bool {
+	isAmount := c.isNumeric() && (c.fractions || c.measure == timeOfDay || c.measure == instant)
+	isShort := len(c.last.value) < minIDBytes && !c.isOrdered()
+	return !c.notIDs && !isAmount && !isShort && len(c.ids) > 0 && mostOf(len(c.ids), len(c.ids)+len(c.repeats))
+}

@@ -1,0 +1,109 @@
+package records
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+const secondsPerDay = 24 * 60 * 60
+
+// A measure says what a number counts. Only numbers of one measure can be compared.
+type measure string
+
+const (
+	timeOfDay measure = "time of day"
+	instant   measure = "instant"
+	duration  measure = "duration"
+	byteCount measure = "bytes"
+)
+
+// A numberReader reads numbers, amounts with a unit, and times.
+type numberReader struct {
+	date   string // the last one read, since most rows share it with the row before
+	days   float64
+	isDate bool
+}
+
+func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
+	text = strings.TrimLeft(strings.Trim(text, `"'`), "$€£¥")
+	end := numeralEnd(text)
+	if end == 0 {
+		return 0, "", false
+	}
+	if end < len(text) && strings.IndexByte(":-/.", text[end]) >= 0 {
+		if value, of, ok := r.readTime(text); ok {
+			return value, of, true
+		}
+	}
+	if end < len(text) && text[end] == ',' && joinsDigits(text, end) {
+		text = strings.ReplaceAll(text, ",", "")
+		end = numeralEnd(text)
+	}
+	unit := strings.TrimPrefix(text[end:], " ")
+	value, err := strconv.ParseFloat(text[:end], 64)
+	if err != nil || hasDigit(unit) {
+		return 0, "", false
+	}
+	scale, of := scaleOf(unit)
+	return value * scale, of, true
+}
+
+func scaleOf(unit string) (float64, measure) {
+	switch unit {
+	case "ns":
+		return time.Nanosecond.Seconds(), duration
+	case "us", "µs":
+		return time.Microsecond.Seconds(), duration
+	case "ms":
+		return time.Millisecond.Seconds(), duration
+	case "s":
+		return 1, duration
+	case "B":
+		return 1, byteCount
+	case "K", "kB", "KB", "Ki", "KiB":
+		return 1 << 10, byteCount
+	case "M", "MB", "Mi", "MiB":
+		return 1 << 20, byteCount
+	case "G", "GB", "Gi", "GiB":
+		return 1 << 30, byteCount
+	}
+	return 1, measure(unit)
+}
+
+// readTime reads a date, a time of day or both, as seconds. A zone is not applied.
+func (r *numberReader) readTime(text string) (seconds float64, of measure, ok bool) {
+	clock := clockStart(text)
+	if clock < 0 {
+		return r.daysOf(text) * secondsPerDay, instant, r.isDate
+	}
+	twoDigits := func(at int) float64 { return float64(10*(text[at]-'0') + text[at+1] - '0') }
+	seconds = 60 * (60*twoDigits(clock) + twoDigits(clock+len("23:")))
+	if rest, found := strings.CutPrefix(text[clock+len("23:59"):], ":"); found {
+		rest = strings.Replace(rest, ",", ".", 1)
+		within, _ := strconv.ParseFloat(rest[:numeralEnd(rest)], 64)
+		seconds += within
+	}
+	if clock == 0 {
+		return seconds, timeOfDay, true
+	}
+	seconds += r.daysOf(text[:clock-1]) * secondsPerDay
+	return seconds, instant, r.isDate
+}
+
+func (r *numberReader) daysOf(date string) float64 {
+	if date == r.date {
+		return r.days
+	}
+	r.date, r.isDate = date, false
+	for _, layout := range [...]string{time.DateOnly, "2006/01/02", "02.01.2006", "02/Jan/2006"} {
+		if len(date) != len(layout) || isDigit(date[2]) != isDigit(layout[2]) {
+			continue
+		}
+		if day, err := time.Parse(layout, date); err == nil {
+			r.days, r.isDate = float64(day.Unix()/secondsPerDay), true
+			break
+		}
+	}
+	return r.days
+}

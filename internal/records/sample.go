@@ -1,0 +1,238 @@
+package records
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	// GapBytes is about what it costs to mark a stretch of rows as left out.
+	GapBytes = 56
+
+	edgeRows     = 2   // shown from each end, whatever the budget
+	evenRows     = 6   // shown from even distances, for the trend
+	maxNamedRows = 300 // records that are listed by their id alone
+	maxNameBytes = 160 // on average, of an id or a title
+)
+
+// A Budget is the bytes that a sample may take.
+type Budget struct {
+	Most int // for the rows that stand out, or for every record's id and title
+	Fill int // up to which ordinary rows are shown too
+}
+
+// BudgetFor returns the budget of a form of size bytes that is over room. Ordinary rows lose a byte
+// for each byte that it is over, so there is no cliff, and a result far over shows only what stands out.
+func BudgetFor(size, room int) Budget { return Budget{Most: room, Fill: max(0, room-(size-room))} }
+
+// A Sample is a Form with less in it.
+type Sample struct {
+	Form             // with "" for each row that is left out
+	Omits   string   // what is left out, for a marker
+	Summary []string // what all rows hold
+}
+
+// Sample returns as much of form as budget allows.
+func (s *Set) Sample(form Form, budget Budget) Sample {
+	var sv survey
+	for i := range s.Rows {
+		sv.add(spot{at: i}, &s.Rows[i])
+	}
+	if s.isTable() {
+		if sample, ok := s.sampleColumns(&sv, budget); ok {
+			return sample
+		}
+	}
+	return s.sampleRows(&sv, form, budget)
+}
+
+// A chooser takes rows for as long as they fit.
+type chooser struct {
+	rows   []string // of the sample
+	used   int
+	chosen int
+}
+
+func (c *chooser) take(at int, text string, limit int) bool {
+	if at < 0 || at >= len(c.rows) || c.rows[at] != "" {
+		return true
+	}
+	cost := len(text) + 1 + GapBytes
+	for _, neighbour := range [...]int{at - 1, at + 1} {
+		if neighbour < 0 || neighbour == len(c.rows) || c.rows[neighbour] != "" {
+			cost -= GapBytes
+		}
+	}
+	if c.used+cost > limit {
+		return false
+	}
+	c.rows[at], c.used, c.chosen = text, c.used+cost, c.chosen+1
+	return true
+}
+
+func (s *Set) sampleRows(sv *survey, form Form, budget Budget) Sample {
+	const noteBytes = 200
+	count := len(s.Rows)
+	summary := sv.summary(budget.Most / 6)
+	c := chooser{rows: make([]string, count), used: sizeOf(form.Heading) + sizeOf(summary) + noteBytes + GapBytes}
+	limit := max(budget.Fill, min(budget.Most, c.used+budget.Most/3))
+	// A line that stands out is shown as it was printed.
+	printed := func(at int) string {
+		if s.isTable() {
+			return form.Rows[at]
+		}
+		return s.Rows[at].Text
+	}
+	for n := range min(edgeRows, count) {
+		c.take(n, printed(n), limit)
+		c.take(count-1-n, printed(count-1-n), limit)
+	}
+	for _, f := range sv.finds() {
+		c.take(f.at, printed(f.at), limit)
+	}
+	for n := range evenRows {
+		at := (n + 1) * count / (evenRows + 1)
+		c.take(at, printed(at), limit)
+	}
+	sample := Sample{Form: Form{Heading: form.Heading, Rows: c.rows}}
+	standing := c.chosen
+	for n := 0; 2*n < count; n++ {
+		if !c.take(n, form.Rows[n], budget.Fill) || !c.take(count-1-n, form.Rows[count-1-n], budget.Fill) {
+			break
+		}
+	}
+	if !s.isTable() && c.chosen == standing {
+		sample.Heading = nil // no row needs the patterns
+	}
+	// A gap that is shorter than its marker is closed.
+	for from, to := range Gaps(c.rows) {
+		for at := from; at < to && to-from <= fewRows; at++ {
+			c.take(at, printed(at), min(c.used+GapBytes, budget.Most))
+		}
+	}
+	sample.Omits = fmt.Sprintf("%d of %d rows", count-c.chosen, count)
+	sample.Summary = append([]string{sampleNote(count)}, summary...)
+	return sample
+}
+
+func sampleNote(rows int) string {
+	return fmt.Sprintf("[Too many rows, so this is a sample: both ends, and rows that stand out "+
+		"(extremes, rare values, repeats, changes, gaps). All %d rows hold:]", rows)
+}
+
+// Gaps yields each range of a sample's rows that is left out.
+func Gaps(rows []string) func(yield func(from, to int) bool) {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < len(rows); from++ {
+			to := from
+			for to < len(rows) && rows[to] == "" {
+				to++
+			}
+			if to > from && !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
+}
+
+// sampleColumns keeps every record's id and title, and as many of the other columns as fit.
+func (s *Set) sampleColumns(sv *survey, budget Budget) (Sample, bool) {
+	columns, names, widths := sv.kinds[s.Kinds[0]].columns, s.Kinds[0].Columns, s.widths()
+	kept := s.nameColumns(columns, widths)
+	spare := budget.Most * 3 / 4 // the rest is for the summary, and for the values that stand out
+	for _, c := range kept {
+		spare -= widths[c] + len(names[c]) + 1
+	}
+	if len(kept) == 0 || spare < 0 {
+		return Sample{}, false
+	}
+	others := slices.DeleteFunc(s.layOut().listed, func(c int) bool { return slices.Contains(kept, c) })
+	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
+	spare -= budget.Most - max(budget.Fill, budget.Most/2)
+	for _, c := range others {
+		if spare -= widths[c] + len(names[c]) + 1; spare >= 0 {
+			kept = append(kept, c)
+		}
+	}
+	slices.Sort(kept)
+
+	cells := make([][]string, len(s.Rows))
+	for i, row := range s.Rows {
+		cells[i] = pick(row.Values, kept)
+	}
+	spare = budget.Most / 10
+	for _, f := range sv.finds() {
+		if f.column == wholeRow || slices.Contains(kept, f.column) {
+			continue
+		}
+		extra := names[f.column] + "=" + s.Rows[f.at].Values[f.column]
+		if len(extra) < min(spare, 2*maxNameBytes) && !slices.Contains(cells[f.at], extra) {
+			cells[f.at], spare = append(cells[f.at], extra), spare-len(extra)-1
+		}
+	}
+	left := slices.DeleteFunc(indexes(len(names)), func(c int) bool { return slices.Contains(kept, c) })
+	return Sample{
+		Form:    s.tabulate(pick(names, kept), cells, nil),
+		Omits:   fmt.Sprintf("%d of %d columns", len(left), len(names)),
+		Summary: describeColumns(names, columns, left, budget.Most/8),
+	}, len(left) > 0
+}
+
+// nameColumns returns the columns that tell a reader which record a row is: its title and first ids.
+func (s *Set) nameColumns(columns []column, widths []int) []int {
+	const maxIDs = 2
+	var ids []int
+	title := -1
+	for c := range columns {
+		first := s.Rows[0].Values[c]
+		varies := columns[c].values.full || 2*len(columns[c].values.entries) > len(s.Rows)
+		switch {
+		case !varies || widths[c] > maxNameBytes*len(s.Rows) || strings.Contains(first, "://"):
+		case title < 0 && !columns[c].isNumeric() && readsAsTitle(first):
+			title = c
+		case len(ids) < maxIDs && columns[c].holdsIDs():
+			ids = append(ids, c)
+		}
+	}
+	if title >= 0 {
+		return append(ids, title)
+	} else if len(s.Rows) <= maxNamedRows {
+		return ids
+	}
+	return nil
+}
+
+// readsAsTitle reports whether text is a few words, in a script with spaces or without.
+func readsAsTitle(text string) bool {
+	return text != "" && isLetter(text[0]) && (strings.Contains(text, " ") || text[len(text)-1] >= 0x80)
+}
+
+// describeColumns says what the columns that are left out hold, and then names those it has no room for.
+func describeColumns(names []string, columns []column, left []int, size int) []string {
+	lines := []string{"[Every row is here, but not these columns, except for a value that stands out:]"}
+	var unnamed []string
+	for _, c := range left {
+		line := "[  " + names[c] + ": " + columns[c].describe() + "]"
+		if sizeOf(lines)+len(line) < size*2/3 {
+			lines = append(lines, line)
+		} else {
+			unnamed = append(unnamed, names[c])
+		}
+	}
+	if len(unnamed) > 0 {
+		lines = append(lines, "[  "+clipList(unnamed, size/3)+"]")
+	}
+	return lines
+}
+
+func clipList(names []string, size int) string {
+	for n := range names {
+		if size -= len(names[n]) + len(", "); size < 0 {
+			return strings.Join(append(names[:n:n], fmt.Sprintf("%d more", len(names)-n)), ", ")
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,232 @@
+package records
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"thresh/internal/lineclass"
+	"thresh/internal/sheet"
+)
+
+const (
+	maxListedValues = 8
+	maxValueBytes   = 60 // of a value that the summary quotes
+	wholeRow        = -1 // in place of a column
+)
+
+// A survey reads rows once. It then says what they hold, and which of them stand out.
+type survey struct {
+	kinds  map[*Kind]*kindSurvey
+	order  []*Kind
+	rows   int
+	alarms tally[uint64]
+}
+
+type kindSurvey struct {
+	rows    int
+	first   []spot
+	columns []column
+}
+
+// A find is a row worth showing. Those of a lower rank are shown first.
+type find struct {
+	spot
+	rank   int
+	column int // that makes it so, or wholeRow
+}
+
+func (s *survey) add(at spot, row *Row) {
+	k := s.kinds[row.Kind]
+	if k == nil {
+		if s.kinds == nil {
+			s.kinds = map[*Kind]*kindSurvey{}
+		}
+		k = &kindSurvey{columns: make([]column, len(row.Values))}
+		s.kinds[row.Kind], s.order = k, append(s.order, row.Kind)
+	}
+	s.rows++
+	if k.rows++; k.rows <= maxSightings {
+		k.first = append(k.first, at)
+	}
+	for c, value := range row.Values {
+		k.columns[c].add(cell{at, value})
+	}
+	if !s.alarms.full && lineclass.Alarming(row.Text) {
+		s.alarms.add(lineclass.Shape(row.Text), cell{spot: at})
+	}
+}
+
+// finds returns the rows that stand out, the most telling first. A row may be among them more than once.
+func (s *survey) finds() []find {
+	var finds []find
+	for _, entry := range s.alarms.entries {
+		if 2*entry.count < s.rows {
+			finds = appendRanked(finds, entry.cells, wholeRow, 0)
+		}
+	}
+	for _, kind := range s.order {
+		k := s.kinds[kind]
+		for n, at := range k.first {
+			if n == 0 || mostOf(s.rows-k.rows, s.rows) {
+				finds = append(finds, find{at, n, wholeRow})
+			}
+		}
+		for c := range k.columns {
+			finds = k.columns[c].appendFinds(finds, c)
+		}
+	}
+	slices.SortStableFunc(finds, func(a, b find) int { return cmp.Compare(a.rank, b.rank) })
+	return finds
+}
+
+func appendRanked(finds []find, cells []cell, column, rank int) []find {
+	for n, c := range cells {
+		finds = append(finds, find{c.spot, rank + n, column})
+	}
+	return finds
+}
+
+func (c *column) appendFinds(finds []find, place int) []find {
+	if c.changed == 0 {
+		return finds
+	}
+	addPair := func(rank int, a, b cell) {
+		finds = append(finds, find{a.spot, rank, place}, find{b.spot, rank, place})
+	}
+	// The ends of a range of numbers are rare by nature, so there only the values of a short list count.
+	if !c.isNumeric() || len(c.values.entries) <= 2*maxListedValues {
+		for n, entry := range c.values.rare(c.rows) {
+			finds = appendRanked(finds, entry.cells, place, n/maxListedValues)
+		}
+	}
+	for n, entry := range c.shapes.rare(c.rows) {
+		finds = appendRanked(finds, entry.cells, place, n/maxListedValues)
+	}
+	if c.changed <= maxChanges {
+		for n, change := range c.changes {
+			addPair(n, change[0], change[1])
+		}
+	}
+	if c.holdsIDs() {
+		for n, repeat := range c.repeats {
+			addPair(n, repeat[0], repeat[1])
+		}
+	}
+	if !c.isNumeric() {
+		return finds
+	}
+	if !c.isOrdered() {
+		finds = append(finds, find{c.numbers.highest[0].spot, 1, place}, find{c.numbers.lowest[0].spot, 1, place})
+	}
+	above, below := c.numbers.outliers()
+	for _, outliers := range [][]reading{above, below} {
+		for n, r := range outliers {
+			finds = append(finds, find{r.spot, n, place})
+		}
+	}
+	for n, jump := range c.jumps(len(above)+len(below) > 0) {
+		addPair(n, jump.before, jump.cell)
+	}
+	return finds
+}
+
+// jumps returns the steps from one row to the next that are out of the ordinary: gaps, resets and shifts.
+// In a column without order, the steps to and from an outlier say nothing new.
+func (c *column) jumps(hasOutliers bool) []reading {
+	if c.steps.count <= maxChanges || (hasOutliers && !c.isOrdered()) {
+		return nil
+	}
+	above, below := c.steps.outliers()
+	if !c.isOrdered() {
+		return slices.Concat(above[:min(len(above), 1)], below[:min(len(below), 1)])
+	}
+	// Only a step that is long, or goes against the order, is a jump.
+	if c.rises > c.falls {
+		return slices.Concat(above, slices.DeleteFunc(below, func(r reading) bool { return r.number > 0 }))
+	}
+	return slices.Concat(below, slices.DeleteFunc(above, func(r reading) bool { return r.number < 0 }))
+}
+
+// summary says what all rows hold, in about size bytes at most.
+func (s *survey) summary(size int) []string {
+	kinds := slices.Clone(s.order)
+	slices.SortStableFunc(kinds, func(a, b *Kind) int { return cmp.Compare(s.kinds[b].rows, s.kinds[a].rows) })
+	var lines []string
+	for _, kind := range kinds {
+		k := s.kinds[kind]
+		if kind.Pattern != "" {
+			lines = append(lines, fmt.Sprintf("[%d lines: %s]", k.rows, kind.Pattern))
+		}
+		for c := range k.columns {
+			if k.columns[c].changed > 0 {
+				lines = append(lines, "[  "+kind.Columns[c]+": "+k.columns[c].describe()+"]")
+			}
+		}
+	}
+	for n, line := range lines {
+		if size -= len(line) + 1; size < 0 {
+			return append(lines[:n], "[and more, for which there is no room]")
+		}
+	}
+	return lines
+}
+
+func (c *column) describe() string {
+	entries := slices.Clone(c.values.entries)
+	slices.SortStableFunc(entries, func(a, b *tallied) int { return cmp.Compare(b.count, a.count) })
+	var parts []string
+	switch {
+	case !c.values.full && len(entries) <= maxListedValues:
+		return counts(entries)
+	case c.isNumeric():
+		parts = c.describeNumbers()
+	case c.holdsIDs() && len(c.repeats) == 0 && len(c.ids) < maxRemembered:
+		return "all different"
+	case c.values.full:
+		parts = []string{fmt.Sprintf("over %d different values", maxTallied)}
+	default:
+		parts = []string{fmt.Sprintf("%d different values, most often %s", len(entries), counts(entries[:fewRows]))}
+	}
+	if c.holdsIDs() && len(c.repeats) > 0 {
+		var values []string
+		for _, repeat := range c.repeats[:min(len(c.repeats), fewRows)] {
+			values = append(values, quoted(repeat[0]))
+		}
+		parts = append(parts, fmt.Sprintf("%s, such as %s", sheet.Count(len(c.repeats), "repeat"), strings.Join(values, ", ")))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (c *column) describeNumbers() []string {
+	parts := []string{quoted(c.numbers.lowest[0].cell) + " to " + quoted(c.numbers.highest[0].cell)}
+	above, below := c.numbers.outliers()
+	switch {
+	case c.isOrdered() && c.falls == 0:
+		parts[0] += ", rising"
+	case c.isOrdered() && c.rises == 0:
+		parts[0] += ", falling"
+	case len(above)+len(below) > 0:
+		low, high := c.numbers.usual()
+		parts[0] += ", mostly " + quoted(low.cell) + " to " + quoted(high.cell)
+	}
+	if others := c.rows - c.numbers.count; others > 0 {
+		parts = append(parts, sheet.Count(others, "other value"))
+	}
+	jumps := c.jumps(len(above)+len(below) > 0)
+	for _, jump := range jumps[:min(len(jumps), fewRows)] {
+		parts = append(parts, "jumps from "+quoted(jump.before)+" to "+quoted(jump.cell))
+	}
+	return parts
+}
+
+func counts(entries []*tallied) string {
+	parts := make([]string, len(entries))
+	for i, entry := range entries {
+		parts[i] = fmt.Sprintf("%s ×%d", quoted(entry.cells[0]), entry.count)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func quoted(c cell) string { return sheet.Clip(c.value, maxValueBytes) }

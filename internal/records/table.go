@@ -1,0 +1,216 @@
+package records
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	plainRows    = "rows" // of a table that was printed as text
+	minTableRows = 5
+	maxOddLines  = 3 // in a row, within a table
+)
+
+// A Table is a Set that was printed as a table. Its header and rulers are the lines
+// from From to To that IsRuler names or that stand before its first row.
+type Table struct {
+	*Set
+	From, To int
+
+	split func(line string) []string // cuts one more row into cells, or returns nil
+}
+
+// Tables returns the tables among lines: boxes and ruled tables, padded columns, and CSV and its like.
+// An empty line ends a table.
+func Tables(lines []string) []Table {
+	var tables []Table
+	for from := 0; from+minTableRows < len(lines); from++ {
+		if lines[from] == "" {
+			continue
+		}
+		for _, read := range []func([]string, int) (Table, bool){readRuled, readDelimited, readPadded} {
+			if table, ok := read(lines, from); ok {
+				tables, from = append(tables, table), table.To-1
+				break
+			}
+		}
+	}
+	return tables
+}
+
+// IsRuler reports whether line only draws a table's border.
+func IsRuler(line string) bool {
+	const minBytes = 4
+	return len(line) >= minBytes && strings.ContainsAny(line, "-─━═=") &&
+		strings.Trim(line, "-+|=: ─━═│┃║┌┬┐├┼┤└┴┘┏┳┓┡╇┩╭╮╰╯╞╪╡╒╤╕╘╧╛╔╦╗╠╬╣╚╩╝") == ""
+}
+
+// readRows reads rows from line from for as long as split can cut them, passing over a few odd lines.
+// It returns the line after the last row or ruler.
+func readRows(lines []string, from int, split func(string) []string) (rows []Row, end int) {
+	end = from
+	for at := from; at < len(lines) && lines[at] != "" && at-end <= maxOddLines; at++ {
+		if IsRuler(lines[at]) && at == end {
+			// A ruler between rows would only be missed before a total, so the table ends there.
+			if end = at + 1; len(rows) > 0 {
+				break
+			}
+		} else if cells := split(lines[at]); cells != nil {
+			rows, end = append(rows, Row{At: at, Text: lines[at], Values: cells}), at+1
+		}
+	}
+	return rows, end
+}
+
+// newPlainTable makes a table of rows whose cells have lost their padding.
+func newPlainTable(header []string, rows []Row, from, to int, split func(string) []string) (Table, bool) {
+	if len(rows) < minTableRows {
+		return Table{}, false
+	}
+	for _, row := range rows {
+		for c, cell := range row.Values {
+			row.Values[c] = quoteIfUnclear(cell)
+		}
+	}
+	for c, name := range header {
+		header[c] = quoteIfUnclear(strings.TrimSpace(name))
+	}
+	return Table{newTable(plainRows, header, rows), from, to, split}, true
+}
+
+func quoteIfUnclear(cell string) string {
+	if cell == "" || cell[0] == ' ' || cell[0] == '"' || cell[len(cell)-1] == ' ' || strings.Contains(cell, "\t") {
+		return strconv.Quote(cell)
+	}
+	return cell
+}
+
+// isHeader reports whether cells can be the names of columns. Only the first, over an index, may be empty.
+func isHeader(cells []string) bool {
+	for c, cell := range cells {
+		cell = strings.TrimSpace(cell)
+		if (cell == "" && c > 0) || (cell != "" && isDigit(cell[0])) || slices.Contains(cells[:c], cells[c]) {
+			return false
+		}
+	}
+	return len(cells) > 1
+}
+
+// readRuled reads a table with bars between its cells and a ruler under its header.
+func readRuled(lines []string, from int) (Table, bool) {
+	top := from
+	if IsRuler(lines[top]) {
+		top++
+	}
+	if !IsRuler(lines[top+1]) || IsRuler(lines[top]) {
+		return Table{}, false
+	}
+	header, _ := barsOf(lines[top])
+	framed := len(header) > 2 && strings.TrimSpace(header[0]+header[len(header)-1]) == ""
+	_, places := barsOf(lines[top])
+	unframe := func(cells []string) []string {
+		if !framed {
+			return cells
+		} else if strings.TrimSpace(cells[0]+cells[len(cells)-1]) != "" {
+			return nil
+		}
+		return cells[1 : len(cells)-1]
+	}
+	split := func(line string) []string {
+		cells, bars := barsOf(line)
+		if len(bars) > len(places) {
+			cells = cutAtBars(line, places) // a cell holds a bar of its own
+		}
+		if len(cells) != len(header) {
+			return nil
+		}
+		return unframe(cells)
+	}
+	if len(unframe(header)) < 2 || len(header) > maxColumns {
+		return Table{}, false
+	}
+	rows, to := readRows(lines, top+1, split)
+	trimPadding(rows, true)
+	return newPlainTable(unframe(header), rows, from, to, split)
+}
+
+// readDelimited reads CSV, or rows with tabs, semicolons or bars between their cells.
+func readDelimited(lines []string, from int) (Table, bool) {
+	const minColumns = 3
+	for _, delimiter := range []byte("\t,;|") {
+		if strings.Count(lines[from], string(delimiter)) < minColumns-1 {
+			continue
+		}
+		header := splitDelimited(lines[from], delimiter)
+		split := func(line string) []string {
+			if cells := splitDelimited(line, delimiter); len(cells) == len(header) {
+				return cells
+			}
+			return nil
+		}
+		if len(header) < minColumns || len(header) > maxColumns || slices.ContainsFunc(header, isPhrase) {
+			continue
+		}
+		first := from + 1
+		if !isHeader(header) {
+			first = from
+			for c := range header {
+				header[c] = "#" + strconv.Itoa(c+1)
+			}
+		}
+		// The first rows are enough to turn down most text, which keeps the search linear.
+		if slices.ContainsFunc(lines[from+1:from+minTableRows], func(line string) bool { return split(line) == nil }) {
+			continue
+		}
+		rows, to := readRows(lines, first, split)
+		if table, ok := newPlainTable(header, rows, from, to, split); ok {
+			return table, true
+		}
+	}
+	return Table{}, false
+}
+
+// isPhrase reports whether cell looks like a part of a sentence, a log's line or code, rather than a value.
+func isPhrase(cell string) bool {
+	const maxSpaces = 2
+	return strings.HasPrefix(cell, " ") || strings.HasSuffix(cell, " ") || strings.Count(cell, " ") > maxSpaces ||
+		strings.ContainsAny(cell, `{["=`)
+}
+
+// splitDelimited cuts a line as CSV does. It returns nil if a quoted cell does not end on the line.
+func splitDelimited(line string, delimiter byte) []string {
+	cells := make([]string, 0, strings.Count(line, string(delimiter))+1)
+	for {
+		end := strings.IndexByte(line, delimiter)
+		quoted := delimiter != '\t' && strings.HasPrefix(line, `"`)
+		if quoted {
+			end = quotedEnd(line)
+		} else if end < 0 {
+			end = len(line)
+		}
+		if end < 0 || (end < len(line) && line[end] != delimiter) {
+			return nil
+		}
+		cell := line[:end]
+		if quoted {
+			cell = strings.ReplaceAll(cell[1:end-1], `""`, `"`)
+		}
+		if cells = append(cells, cell); end == len(line) {
+			return cells
+		}
+		line = line[end+1:]
+	}
+}
+
+// quotedEnd returns the end of the quoted cell that line starts with, or -1.
+func quotedEnd(line string) int {
+	for i := 1; i < len(line); i++ {
+		if strings.HasPrefix(line[i:], `""`) {
+			i++
+		} else if line[i] == '"' {
+			return i + 1
+		}
+	}
+	return -1
+}

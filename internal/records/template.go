@@ -1,0 +1,232 @@
+package records
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"thresh/internal/tokens"
+)
+
+const (
+	maxSlots       = 8 // a reader cannot keep count of more values without names
+	minTokensSaved = 5 // on each line, or the words are better left beside their values
+	letters        = "ABCDEFGHJKLMNPQRSTUVWXYZ"
+)
+
+// A template tells which words of a line are wording and which are values.
+type template struct {
+	shape   uint64
+	wording []string // for each word; "" where a value stands
+	slots   []slot
+	echoes  map[slot]slot // slots that repeat an earlier one
+	unclear bool          // the wording itself holds something like {1}
+}
+
+// A slot is the words that make one value, from first to last.
+type slot struct{ first, last int }
+
+func (s slot) in(line *wordedLine) string {
+	return line.text[line.words[s.first].from:line.words[s.last].to]
+}
+
+func (t *template) appendValues(values []string, line *wordedLine) []string {
+	for _, s := range t.slots {
+		values = append(values, s.in(line))
+	}
+	return values
+}
+
+// fits reports whether a line of the template's skeleton has its wording.
+func (t *template) fits(line *wordedLine) bool {
+	if len(line.words) != len(t.wording) {
+		return false
+	}
+	for place, text := range t.wording {
+		if text != "" && line.word(place) != text {
+			return false
+		}
+	}
+	for echo, source := range t.echoes {
+		if echo.in(line) != source.in(line) {
+			return false
+		}
+	}
+	return true
+}
+
+func newPattern(lines []*wordedLine, places []variants) *Kind {
+	first := lines[0]
+	t := template{wording: make([]string, len(places))}
+	t.shape, _ = skeleton(first.text, first.words)
+	padded := slices.ContainsFunc(lines, func(line *wordedLine) bool { return line.padding != first.padding })
+	kind := &Kind{Count: len(lines)}
+	var pattern strings.Builder
+	copied := 0
+	writeWording := func(to int) {
+		text := first.text[copied:to]
+		t.unclear = t.unclear || holdsSlot(text)
+		if padded && !strings.Contains(first.text, `"`) && copied > 0 {
+			text = squeezeSpaces(text)
+		}
+		pattern.WriteString(text)
+	}
+	for place := 0; place < len(places); place++ {
+		if places[place].constant() {
+			t.wording[place] = first.word(place)
+			continue
+		}
+		s := slot{place, place}
+		for s.last+1 < len(places) && !places[s.last+1].constant() && continuesValue(first, s.last) {
+			s.last++
+		}
+		number := slices.IndexFunc(t.slots[:min(len(t.slots), maxSlots)], func(earlier slot) bool {
+			return !slices.ContainsFunc(lines, func(line *wordedLine) bool { return earlier.in(line) != s.in(line) })
+		})
+		if number < 0 {
+			number, t.slots = len(t.slots), append(t.slots, s)
+			kind.Columns = append(kind.Columns, "{"+strconv.Itoa(len(t.slots))+"}")
+		} else if t.echoes == nil {
+			t.echoes = map[slot]slot{s: t.slots[number]}
+		} else {
+			t.echoes[s] = t.slots[number]
+		}
+		writeWording(int(first.words[s.first].from))
+		pattern.WriteString(kind.Columns[number])
+		place, copied = s.last, int(first.words[s.last].to)
+	}
+	writeWording(len(first.text))
+	kind.Pattern, kind.template = pattern.String(), t
+	return kind
+}
+
+// continuesValue reports whether the word after place belongs to the same path, address or time.
+func continuesValue(line *wordedLine, place int) bool {
+	gap := line.text[line.words[place].to:line.words[place+1].from]
+	return gap == "" || gap == "/" || gap == ":" || gap == "T"
+}
+
+func holdsSlot(text string) bool {
+	for i := range len(text) - 1 {
+		if text[i] == '{' && isDigit(text[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func squeezeSpaces(text string) string {
+	for strings.Contains(text, "  ") {
+		text = strings.ReplaceAll(text, "  ", " ")
+	}
+	return text
+}
+
+// Abbreviate gives letters to the patterns that save most, up to limit, and returns about how many tokens
+// they save. The lines of other patterns stay as they were printed. lines are all that the model will see.
+func (s *Set) Abbreviate(limit int, lines []string) int {
+	gains := s.gains()
+	chosen := slices.DeleteFunc(slices.Clone(s.Kinds), func(k *Kind) bool { return gains[k] <= 0 })
+	slices.SortStableFunc(chosen, func(a, b *Kind) int { return cmp.Compare(gains[b], gains[a]) })
+	free := freeLetters(lines)
+	chosen = chosen[:min(len(chosen), limit, len(free))]
+	saved := 0
+	for _, row := range s.Rows {
+		if row.Kind.Letter == "" && slices.Contains(chosen, row.Kind) {
+			row.Kind.Letter, free = free[:1], free[1:]
+			saved += gains[row.Kind]
+		}
+	}
+	s.loose = len(chosen) != 1 || s.couldMistake(chosen[0], lines)
+	return saved
+}
+
+// gains estimates the tokens that each pattern saves, from its first lines.
+func (s *Set) gains() map[*Kind]int {
+	const letterTokens, legendTokens = 2, 4
+	gains, seen := map[*Kind]int{}, map[*Kind]int{}
+	for _, row := range s.Rows {
+		if seen[row.Kind] < minLikeLines {
+			seen[row.Kind]++
+			gains[row.Kind] += tokens.Estimate(row.Text) - tokens.Estimate(strings.Join(row.Values, " ")) - letterTokens
+		}
+	}
+	for kind, gain := range gains {
+		gains[kind] = gain*kind.Count/minLikeLines - tokens.Estimate(kind.Pattern) - legendTokens
+		clear := len(kind.Columns) > 0 && len(kind.Columns) <= maxSlots && !kind.template.unclear
+		if !clear || gain < (minTokensSaved-letterTokens)*minLikeLines {
+			gains[kind] = 0
+		}
+	}
+	return gains
+}
+
+// freeLetters returns the letters that no line has as its first word.
+func freeLetters(lines []string) string {
+	free := letters
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); len(line) == 1 || (len(line) > 1 && line[1] == ' ') {
+			free = strings.Replace(free, line[:1], "", 1)
+		}
+	}
+	return free
+}
+
+// couldMistake reports whether, without a letter, another line could be taken for a row of kind.
+func (s *Set) couldMistake(kind *Kind, lines []string) bool {
+	rows := s.Rows
+	for at, line := range lines {
+		isRow := len(rows) > 0 && rows[0].At == at
+		asPrinted := !isRow || rows[0].Kind != kind
+		if isRow {
+			rows = rows[1:]
+		}
+		if asPrinted && len(strings.Fields(line)) == len(kind.Columns) {
+			return true
+		}
+	}
+	return false
+}
+
+// fillIns returns like lines as the values that fill in their patterns.
+func (s *Set) fillIns() Form {
+	form := Form{Rows: make([]string, len(s.Rows))}
+	for i, row := range s.Rows {
+		switch {
+		case row.Kind.Letter == "":
+			form.Rows[i] = row.Text
+		case s.loose:
+			form.Rows[i] = row.Kind.Letter + " " + strings.Join(row.Values, " ")
+		default:
+			form.Rows[i] = strings.Join(row.Values, " ")
+		}
+	}
+	lettered := s.lettered()
+	switch {
+	case len(lettered) == 0:
+	case s.loose:
+		form.Heading = []string{"[Below, a letter and its values stand for that letter's line with the values filled in; " +
+			"other lines are as printed]"}
+		for _, kind := range lettered {
+			form.Heading = append(form.Heading, "["+kind.Letter+": "+kind.Pattern+"]")
+		}
+	default:
+		values := "one value"
+		if count := len(lettered[0].Columns); count > 1 {
+			values = fmt.Sprintf("%d values", count)
+		}
+		form.Heading = []string{
+			"[Below, a line of " + values + " stands for this line filled in; other lines are as printed]",
+			"[" + lettered[0].Pattern + "]",
+		}
+	}
+	return form
+}
+
+func (s *Set) lettered() []*Kind {
+	kinds := slices.DeleteFunc(slices.Clone(s.Kinds), func(k *Kind) bool { return k.Letter == "" })
+	slices.SortFunc(kinds, func(a, b *Kind) int { return cmp.Compare(a.Letter, b.Letter) })
+	return kinds
+}
