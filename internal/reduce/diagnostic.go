@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"slices"
 	"strings"
 
 	"thresh/internal/sheet"
@@ -43,19 +44,16 @@ func reduceDiagnostics(in Input, s *sheet.Sheet) bool {
 	if len(all) == 0 {
 		return false
 	}
-	all = listByRule(in, s, dropSystemNotes(s, all))
+	all = dropSystemNotes(s, all)
+	listed := listByRule(in, s, all)
+	all = slices.DeleteFunc(all, func(d diagnostic) bool { return s.Hidden(d.from) })
 	frames := framer{in: in, s: s, advice: map[string]bool{}}
 	for _, d := range all {
 		frames.show(d)
 	}
-	for from, to := 0, 0; from < len(all); from = to {
-		for to++; to < len(all) && all[to].from == all[to-1].to && s.Label(all[to].from) == ""; {
-			to++
-		}
-		// Tasks interleave and have their own folders, so each of their diagnostics must stand by itself.
-		if s.Label(all[from].from) == "" {
-			sharePaths(in, s, gatherRepeats(s, all[from:to]))
-		}
+	// Below a list of places in other files, a diagnostic must name its own.
+	if !listed {
+		shareText(in, s, all)
 	}
 	markTotals(in, s)
 	return true

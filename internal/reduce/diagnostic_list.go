@@ -28,6 +28,20 @@ func dropSystemNotes(s *sheet.Sheet, all []diagnostic) []diagnostic {
 	})
 }
 
+// shareText says once the messages and paths that neighbouring diagnostics have in common.
+func shareText(in Input, s *sheet.Sheet, all []diagnostic) {
+	for from, to := 0, 1; from < len(all); from, to = to, to+1 {
+		// Tasks interleave and have their own folders, so each of their diagnostics must stand by itself.
+		if s.Label(all[from].from) != "" {
+			continue
+		}
+		for to < len(all) && all[to].from == all[to-1].to && s.Label(all[to].from) == "" {
+			to++
+		}
+		sharePaths(in, s, gatherRepeats(s, all[from:to]))
+	}
+}
+
 // gatherRepeats lists the places of a recurring one-line message under its first, and returns the others.
 func gatherRepeats(s *sheet.Sheet, run []diagnostic) []diagnostic {
 	if len(run) < minSharing {

@@ -13,15 +13,17 @@ const (
 	manyFindings, manyOfARule = 20, 4
 	// All lists of places together take about this much at most, so that they never push a rare finding out.
 	maxPlacesBytes = 16 << 10
-	listedFindings = "findings that are listed by place"
+	// Of a rule with more different messages than this, each shows only the words in which it differs.
+	maxWholeWordings = 8
+	listedFindings   = "findings that are listed by place"
 )
 
 // listByRule shows only the first finding of each rule that is broken often, followed by the places of the others.
-// It returns the diagnostics that are still shown.
-func listByRule(in Input, s *sheet.Sheet, all []diagnostic) []diagnostic {
+// It reports whether there was such a rule.
+func listByRule(in Input, s *sheet.Sheet, all []diagnostic) bool {
 	findings := readFindings(in, s, all)
 	if len(findings) < manyFindings {
-		return all
+		return false
 	}
 	rules := commonRules(s, findings)
 	for _, f := range findings {
@@ -37,7 +39,7 @@ func listByRule(in Input, s *sheet.Sheet, all []diagnostic) []diagnostic {
 	for i, list := range placeLists(rules) {
 		s.Summarise(rules[i][0].to-1, list)
 	}
-	return slices.DeleteFunc(all, func(d diagnostic) bool { return s.Hidden(d.from) })
+	return len(rules) > 0
 }
 
 // commonRules returns the findings of each rule that has many.
@@ -138,39 +140,40 @@ func wordingsOf(rule []finding) []wording {
 	return wordings
 }
 
-// placeList names up to limit places of a rule's other findings, and says how their messages differ from the first.
+// placeList names up to limit places of a rule's other findings. Those with the first one's message follow the count,
+// and each other message has a line.
 func placeList(rule []finding, wordings []wording, limit int) string {
-	first, left := rule[0], len(rule)-1
-	var b strings.Builder
-	if first.rule == "" {
-		fmt.Fprintf(&b, "  and %d more like this", left)
-	} else {
-		fmt.Fprintf(&b, "  and %d more of %s", left, first.rule)
-	}
+	first, unlisted := rule[0], len(rule)-1
+	var same, others strings.Builder
 	for _, w := range wordings {
-		if limit == 0 {
-			break
-		}
-		switch {
-		case w.message != first.message:
-			b.WriteString("\n    " + difference(w.message, first.message) + " at")
-		case len(wordings) > 1:
-			b.WriteString("\n    the same at")
-		default:
-			b.WriteString(", at")
-		}
 		listed := w.findings[:min(len(w.findings), limit)]
-		writePlaces(&b, listed)
-		limit, left = limit-len(listed), left-len(listed)
+		limit, unlisted = limit-len(listed), unlisted-len(listed)
+		switch {
+		case len(listed) == 0:
+		case w.message == first.message:
+			same.WriteString(", at" + places(listed))
+		case len(wordings) <= maxWholeWordings:
+			others.WriteString("\n    " + w.message + " at" + places(listed))
+		default:
+			others.WriteString("\n    " + difference(w.message, first.message) + " at" + places(listed))
+		}
 	}
-	if left > 0 {
-		fmt.Fprintf(&b, "\n    %d of them are not listed here", left)
+	if same.Len() > 0 && others.Len() > 0 {
+		same.WriteString(", and:")
 	}
-	return b.String()
+	if unlisted > 0 {
+		fmt.Fprintf(&others, "\n    %d of them are not listed here", unlisted)
+	}
+	name := "like this"
+	if first.rule != "" {
+		name = "of " + first.rule
+	}
+	return fmt.Sprintf("  and %d more %s%s%s", len(rule)-1, name, &same, &others)
 }
 
-// writePlaces says a file's name once for its places: "a.go:1:2 :7:4 b.go:3:1".
-func writePlaces(b *strings.Builder, findings []finding) {
+// places says a file's name once for its places: "a.go:1:2 :7:4 b.go:3:1".
+func places(findings []finding) string {
+	var b strings.Builder
 	for i, f := range findings {
 		b.WriteByte(' ')
 		if i == 0 || f.path != findings[i-1].path {
@@ -178,6 +181,7 @@ func writePlaces(b *strings.Builder, findings []finding) {
 		}
 		b.WriteString(f.place)
 	}
+	return b.String()
 }
 
 // difference returns message with "…" for the words that it starts and ends with in common with model.
