@@ -2,7 +2,6 @@ package engine
 
 import (
 	"io"
-	"slices"
 	"strings"
 
 	"thresh/internal/screen"
@@ -28,9 +27,6 @@ func (j *job) screen(text string) string {
 	if j.hint.Off || (!strings.Contains(text, "\n") && j.namesLog()) {
 		return screen.StripColor(text)
 	}
-	if !j.spellsControls() {
-		text = screen.StripCaretColor(text)
-	}
 	return screen.Clean(text)
 }
 
@@ -41,18 +37,6 @@ func (j *job) coloursSource(text string) bool {
 	}
 	startsColoured := strings.HasPrefix(text, "\x1b[") && j.hint.Prints&shell.File == 0
 	return startsColoured || strings.Contains(strings.ToLower(j.call.Command), "color")
-}
-
-// spellsControls reports whether "^[" was asked for, as by cat -v, or may be a file's own text.
-func (j *job) spellsControls() bool {
-	if j.call.Tool != Bash {
-		return !strings.Contains(strings.ToLower(j.call.Name), "log")
-	}
-	return slices.ContainsFunc(slices.Concat(j.pipelines...), func(c shell.Command) bool {
-		return c.Name() == "cat" && slices.ContainsFunc(c.Args, func(arg string) bool {
-			return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "vAet")
-		})
-	})
 }
 
 func (j *job) clean(text string) string {

@@ -23,7 +23,7 @@ func TestUTF16IsReadAndMasked(t *testing.T) {
 }
 
 func TestCaretColourStaysWhereItWasAskedFor(t *testing.T) {
-	const output = "^[[31mred^[[0m\n"
+	output := numbered("^[[31m%d red^[[0m%s\n", 1, make([]string, 12))
 	h := newHost(t, t.TempDir(), nil)
 	h.wants(h.bash("gh run view 1 --log", 0, output).text, "red", "!^[")
 	h.wants(h.bash("./paint | cat -v", 0, output).text, output)

@@ -131,7 +131,11 @@ func (h *host) wants(text string, parts ...string) {
 	}
 }
 
-func (it *item) evicted() bool { return strings.Contains(it.text, ": evicted ") }
+// evicted reports whether a stub stands for the result, since it came or since later.
+func (it *item) evicted() bool {
+	return strings.Contains(it.text, ": evicted ") || strings.Contains(it.text, ": preview of ") ||
+		strings.Contains(it.text, ": too large to show ")
+}
 
 // goSource returns a file of count functions, five lines each.
 func goSource(name string, count int) []string {

@@ -10,7 +10,22 @@ import (
 	"thresh/internal/shell"
 )
 
-const minPreviewBytes = 1024
+const (
+	minPreviewBytes = 1024
+	// A failed run's preview is this many times the usual size.
+	failedRunRoom = 2
+	// A stub names a file by this many elements of its path. The call above it has the whole path.
+	stubPathElements = 3
+)
+
+// A storedText is a text that a stub can stand for.
+type storedText struct {
+	key    string
+	stub   evict.Stub
+	lines  fold.Span // Those of its file, if it is a read.
+	digest evict.Digest
+	failed bool // It is the output of a run that failed.
+}
 
 // evict turns a form that is still too large into a stub and a preview.
 func (s *shaper) evict(f form, text string, page *sheet.Sheet, stages []string) form {
@@ -18,29 +33,32 @@ func (s *shaper) evict(f form, text string, page *sheet.Sheet, stages []string) 
 		return f
 	}
 	if len(f.Targets) > 0 && s.hint.Prints&shell.Output != 0 {
-		page = sheet.New(text) // a preview refers to nothing
+		page = sheet.New(text) // A preview refers to nothing.
 		s.reduce(page)
 	}
+	stored := s.describe(text, page, f.key, f.File)
+	budget := s.previewBytes(stored.failed)
 	// Under a low threshold the preview shrinks with the result, though never at a failure's expense.
-	budget := s.previewBytes()
-	if !page.Has(sheet.Failure) && !s.origin.Failed() {
+	if !stored.failed && !page.Has(sheet.Failure) {
 		budget = min(budget, max(len(f.text)/2, minPreviewBytes))
 	}
-	evicted := s.preview(s.digest(text, page, f.key), f.key, evict.Stub{Bytes: int64(len(text)), Lines: page.Len()}, f.File, budget)
-	if len(evicted.text) > len(f.text)*3/4 {
+	previewed := s.preview(stored, budget)
+	if len(previewed.text) > len(f.text)*3/4 {
 		return f
 	}
-	if shown := evicted.unseen.First - f.File.First; evicted.unseen.First > 0 && shown > 0 {
-		evicted.Views = s.plain(strings.Join(strings.SplitAfterN(text, "\n", shown+1)[:shown], "")).Views
+	if shown := previewed.unseen.First - f.File.First; previewed.unseen.First > 0 && shown > 0 {
+		previewed.Views = s.plain(strings.Join(strings.SplitAfterN(text, "\n", shown+1)[:shown], "")).Views
 	}
-	evicted.stages, evicted.failures = append(stages, evicted.stages...), f.failures
-	return evicted
+	previewed.stages, previewed.failures = append(stages, previewed.stages...), f.failures
+	return previewed
 }
 
-func (s *shaper) previewBytes() int {
+func (s *shaper) previewBytes(failed bool) int {
 	size := s.profile.Settings.PreviewBytes
 	if s.generous {
 		size = max(size, s.profile.Settings.StubMaxBytes) * (generosity - 1)
+	} else if failed {
+		size *= failedRunRoom
 	}
 	if s.limit > 0 {
 		size = max(0, min(size, s.limit-s.profile.Settings.StubMaxBytes))
@@ -48,48 +66,67 @@ func (s *shaper) previewBytes() int {
 	return size
 }
 
-// digest reads a program's output as reduced on page, and source as it is.
-func (s *shaper) digest(text string, page *sheet.Sheet, key string) evict.Digest {
-	d := evict.NewDigest(s.hint, s.previewBytes())
-	if s.hint.Prints&shell.Output != 0 {
-		for _, row := range page.Rows(sheet.Ticket{Key: key}) {
-			d.Add(row)
+// describe digests a text that is held in memory: a program's output as it was reduced on page, and source as it is.
+func (s *shaper) describe(text string, page *sheet.Sheet, key string, lines fold.Span) storedText {
+	stored := storedText{key: key, lines: lines, stub: evict.Stub{Bytes: int64(len(text)), Lines: page.Len()}}
+	source := evict.NewSourceDigest(s.hint, s.previewBytes(false))
+	if source == nil {
+		if s.hint.Prints&shell.Output == 0 {
+			page = sheet.New(text)
 		}
-		return d
+		s.digestOutput(&stored, page)
+		return stored
 	}
 	number := 0
 	for line := range strings.Lines(text) {
-		d.Add(sheet.Row{Line: number, Text: strings.TrimSuffix(line, "\n")})
+		source.Add(number, strings.TrimSuffix(line, "\n"))
 		number++
 	}
-	return d
+	stored.digest = source
+	return stored
 }
 
-// stub describes a stored text. lines are those of its file, if it is a read.
-func (s *shaper) stub(d evict.Digest, key string, stub evict.Stub, lines fold.Span) string {
-	stub.Origin, stub.Summary = s.label, d.Summary()
-	if lines.First > 0 && s.hint.Prints == shell.File {
-		// The call above the stub has the whole path.
+func (s *shaper) digestOutput(stored *storedText, page *sheet.Sheet) {
+	stored.failed = s.hint.Prints&shell.Output != 0 && (s.origin.Failed() || evict.ShowsFailedRun(page))
+	run := evict.Run{Key: stored.key, Failed: stored.failed, HoldsSource: s.hint.Prints&shell.Source != 0}
+	stored.digest = evict.DigestOutput(page, run)
+}
+
+// stub returns the stub of a text, which says what has become of it.
+func (s *shaper) stub(stored storedText, fate string) string {
+	stub := stored.stub
+	// A new result stands right under its call, and its preview has the lines that a summary of output quotes.
+	if fate == evict.Evicted {
+		stub.Origin = s.label
+	}
+	if _, isSource := stored.digest.(evict.SourceDigest); isSource || fate != evict.Previewed {
+		stub.Summary = stored.digest.Summary()
+	}
+	if lines := stored.lines; lines.First > 0 && s.hint.Prints == shell.File {
 		names := strings.Split(s.hint.File, "/")
-		stub.Origin = strings.Join(names[max(0, len(names)-3):], "/") + " " + sheet.Span(lines.First, lines.Last)
+		file := strings.Join(names[max(0, len(names)-stubPathElements):], "/")
+		stub.Origin = file + " " + sheet.Span(lines.First, lines.Last)
 		if lines.First > 1 {
 			stub.Origin += " (stored as 1-" + strconv.Itoa(stub.Lines) + ")"
 		}
 	}
 	size := s.profile.Settings.StubMaxBytes
-	return stub.Text(s.engine.stubTicket(s.profile, key), max(size/2, size-len(s.origin.Head)-len(s.origin.Tail)))
+	size = max(size/2, size-len(s.origin.Head)-len(s.origin.Tail))
+	return stub.Text(s.engine.stubTicket(s.profile, stored.key), fate, size)
 }
 
-func (s *shaper) preview(d evict.Digest, key string, stub evict.Stub, lines fold.Span, budget int) form {
-	f := form{key: key, stages: []string{"preview"}, cut: true, stub: s.stub(d, key, stub, lines)}
-	preview, opening := "", 0
+func (s *shaper) preview(stored storedText, budget int) form {
+	preview, opening, fate := "", 0, evict.Withheld
 	if budget >= minShortenedBytes {
-		preview, opening = d.Preview(sheet.Ticket{Key: key}, budget, s.generous)
+		preview, opening = stored.digest.Preview(sheet.Ticket{Key: stored.key}, budget, s.generous)
+		fate = evict.Previewed
 	}
-	f.text, f.File, f.Thinned = f.stub+preview, lines, s.hint.Gutter != fold.NoGutter && !s.hint.EveryNumber
-	f.cuts = map[string]int{"not in the preview": max(0, stub.Lines-strings.Count(preview, "\n"))}
-	if s.hint.Prints == shell.File && lines.First > 0 {
-		f.unseen = fold.Span{First: lines.First + opening, Last: lines.Last}
+	f := form{key: stored.key, stages: []string{"preview"}, cut: true, stub: s.stub(stored, evict.Evicted)}
+	f.text = s.stub(stored, fate) + preview
+	f.File, f.Thinned = stored.lines, s.hint.Gutter != fold.NoGutter && !s.hint.EveryNumber
+	f.cuts = map[string]int{"not in the preview": max(0, stored.stub.Lines-strings.Count(preview, "\n"))}
+	if s.hint.Prints == shell.File && stored.lines.First > 0 {
+		f.unseen = fold.Span{First: stored.lines.First + opening, Last: stored.lines.Last}
 	}
 	return f
 }

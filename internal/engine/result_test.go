@@ -108,8 +108,10 @@ func TestTextThatOnlyLooksLikeALayoutStaysExact(t *testing.T) {
 func TestAFailureBesideALargeFileIsShown(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	file := strings.Join(goSource("Big", 500), "\n")
-	h.wants(h.bash("cat big.go && go test -v", 1, file+goTest("TestTax")+goTest()).text, "evicted", "TestTax: got a total of 871")
-	h.wants(h.bash("cat a.go nope.go b.go", 1, file+"cat: nope.go: No such file\n"+file).text, "evicted", "cat: nope.go: No such file")
+	tests := h.bash("cat big.go && go test -v", 1, file+goTest("TestTax")+goTest())
+	h.wants(tests.text, "preview of", "TestTax: got a total of 871")
+	files := h.bash("cat a.go nope.go b.go", 1, file+"cat: nope.go: No such file\n"+file)
+	h.wants(files.text, "preview of", "cat: nope.go: No such file")
 }
 
 func TestALowThresholdEvicts(t *testing.T) {

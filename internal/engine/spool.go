@@ -10,14 +10,15 @@ import (
 	"thresh/internal/evict"
 	"thresh/internal/fold"
 	"thresh/internal/sheet"
+	"thresh/internal/shell"
 	"thresh/internal/store"
 )
 
 const (
 	maxStoredBytes = 256 << 20
 	chunkBytes     = 256 << 10
-	endChunks      = 8       // kept from the end of a text that passes maxStoredBytes
-	maxDigestLine  = 4 << 10 // of a line that spans chunks
+	endChunks      = 8       // This many are kept from the end of a text that passes maxStoredBytes.
+	maxDigestLine  = 4 << 10 // A digest gets this much of a line that spans chunks.
 )
 
 var errUncut = errors.New("the output cannot be stored")
@@ -58,56 +59,92 @@ func (j *job) read(output io.Reader, exit func() *int, uncut io.Writer) (form, e
 	defer writer.Close()
 
 	// Whether the call is a repeat is known only at the end, so there must be enough for either.
-	s := spool{writer: writer, digest: evict.NewDigest(j.hint, j.previewBytes()*generosity)}
+	s := spool{writer: writer, source: evict.NewSourceDigest(j.hint, j.previewBytes(false)*generosity)}
+	if s.source == nil {
+		s.excerpt = evict.NewExcerpt()
+	}
 	key, unstored, err := s.drain(text)
 	if err != nil {
 		return form{}, err
 	} else if key == "" {
 		return pass(io.MultiReader(writer.Written(), bytes.NewReader(unstored), text))
 	}
+	j.call.Exit, j.origin.Exit = exit(), exit()
+	stored := j.describeSpooled(&s, key)
 	fingerprint := j.fingerprint(key, 0)
 	j.generous = j.repeats(fingerprint)
-	var lines fold.Span
-	if j.hint.First > 0 {
-		lines = fold.Span{First: j.hint.First, Last: j.hint.First + s.stub.Lines - 1}
+	lost := ""
+	if s.excerpt != nil {
+		lost = s.excerpt.Lost(sheet.Ticket{Key: key})
 	}
-	f := j.preview(s.digest, key, s.stub, lines, j.previewBytes())
+	f := j.preview(stored, j.previewBytes(stored.failed)-len(lost))
+	f.text += lost
 	f.fingerprint, f.again = fingerprint, j.generous
 	return f, nil
+}
+
+// describeSpooled digests what a spool has read. The reducers work on an output's excerpt as on any other text.
+func (j *job) describeSpooled(s *spool, key string) storedText {
+	stored := storedText{key: key, stub: s.stub, digest: s.source}
+	if j.hint.First > 0 {
+		stored.lines = fold.Span{First: j.hint.First, Last: j.hint.First + s.stub.Lines - 1}
+	}
+	if s.excerpt != nil {
+		j.digestOutput(&stored, j.reduceExcerpt(s.excerpt))
+	}
+	return stored
+}
+
+// reduceExcerpt returns the excerpt as the reducers have marked it, or unmarked if one of them fails.
+func (j *job) reduceExcerpt(excerpt *evict.Excerpt) (page *sheet.Sheet) {
+	defer func() {
+		if recover() != nil {
+			page = excerpt.Sheet()
+		}
+	}()
+	page = excerpt.Sheet()
+	if j.hint.Prints&shell.Output != 0 {
+		j.reduce(page)
+	}
+	return page
 }
 
 // A spool stores a text and digests it in one pass.
 type spool struct {
 	writer  *store.Writer
-	digest  evict.Digest
+	source  evict.SourceDigest // Either this is set,
+	excerpt *evict.Excerpt     // or this.
 	stub    evict.Stub
-	partial string // the start of a line that the last chunk did not end
+	partial string // The start of a line that the last chunk did not end.
 	midLine bool
 }
 
 // drain returns the text's key or, if the store failed, what it had read and could not write.
 func (s *spool) drain(text io.Reader) (key string, unstored []byte, err error) {
-	var end [][]byte // the newest chunks, once the store has had its fill
+	var end [][]byte // The newest chunks, once the store has had its fill.
 	chunk := make([]byte, chunkBytes)
 	for more := true; more; {
 		n, err := io.ReadFull(text, chunk)
-		if more = err == nil; !more && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		more = err == nil
+		if !more && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return "", nil, err
 		}
-		if s.stub.Bytes += int64(n); s.stub.Bytes <= maxStoredBytes-endChunks*chunkBytes {
+		s.stub.Bytes += int64(n)
+		if s.stub.Bytes <= maxStoredBytes-endChunks*chunkBytes {
 			if !s.store(chunk[:n]) {
 				return "", chunk[:n], nil
 			}
 			continue
 		}
-		if end = append(end, chunk[:n]); len(end) <= endChunks {
+		end = append(end, chunk[:n])
+		if len(end) <= endChunks {
 			chunk = make([]byte, chunkBytes)
 			continue
 		}
-		// Errors in the lost middle are still shown. They all take the number of the line that stands for it.
+		// Errors in the lost middle are still shown, and its matches counted.
 		chunk, end = end[0], end[1:]
 		s.stub.Missing += chunkBytes
-		s.feed(string(chunk), 0)
+		s.feed(string(chunk), false)
 	}
 	rest := bytes.Join(end, nil)
 	if s.stub.Missing > 0 {
@@ -118,7 +155,7 @@ func (s *spool) drain(text io.Reader) (key string, unstored []byte, err error) {
 		return "", rest, nil
 	}
 	if s.midLine {
-		s.feed("\n", 1)
+		s.feed("\n", true)
 	}
 	if key, err := s.writer.Commit(); err == nil {
 		return key, nil, nil
@@ -132,23 +169,37 @@ func (s *spool) store(chunk []byte) bool {
 		_, err := s.writer.Write(chunk)
 		written <- err
 	}()
-	s.feed(string(chunk), 1)
+	s.feed(string(chunk), true)
 	return <-written == nil
 }
 
-// feed gives the digest each line that chunk ends, advancing the line number by step.
-func (s *spool) feed(chunk string, step int) {
+// feed gives the digest each line that chunk ends, of the text that is stored or of its lost middle.
+func (s *spool) feed(chunk string, stored bool) {
 	for chunk != "" {
 		line, rest, ended := strings.Cut(chunk, "\n")
 		if s.midLine || !ended {
 			line = s.partial + line[:min(len(line), maxDigestLine-len(s.partial))]
 		}
-		if s.midLine = !ended; s.midLine {
+		s.midLine = !ended
+		if s.midLine {
 			s.partial = strings.Clone(line)
 			return
 		}
-		s.digest.Add(sheet.Row{Line: s.stub.Lines, Text: line})
-		s.stub.Lines += step
+		s.add(line, stored)
 		s.partial, chunk = "", rest
+	}
+}
+
+func (s *spool) add(line string, stored bool) {
+	switch {
+	case s.source != nil:
+		s.source.Add(s.stub.Lines, line)
+	case stored:
+		s.excerpt.Add(line)
+	default:
+		s.excerpt.AddLost(line)
+	}
+	if stored {
+		s.stub.Lines++
 	}
 }

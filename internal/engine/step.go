@@ -235,7 +235,7 @@ func (e *Engine) evicted(p *profile, en *entry, text string) Shown {
 		s.label, s.hint.Prints = en.Label, en.Prints
 		page := sheet.New(text)
 		s.reduce(page)
-		stub = s.stub(s.digest(text, page, en.Key), en.Key, evict.Stub{Bytes: int64(len(text)), Lines: page.Len()}, en.Lines)
+		stub = s.stub(s.describe(text, page, en.Key, en.Lines), evict.Evicted)
 	}
 	wrapped := en.wrap(stub)
 	return Shown{Key: en.Key, Sum: sum(wrapped), Tokens: tokens.Estimate(stub), Short: true, Thinned: en.Thinned, Marks: en.Marks, Evicted: true, Text: wrapped}

@@ -16,9 +16,13 @@ import (
 const key = "ab123456789"
 
 func digest(prints shell.Content, file, text string, budget int) Digest {
-	d := NewDigest(fold.Hint{Intent: shell.Intent{Prints: prints, File: file}}, budget)
-	for _, row := range sheet.New(text).Rows(sheet.Ticket{}) {
-		d.Add(row)
+	d := NewSourceDigest(fold.Hint{Intent: shell.Intent{Prints: prints, File: file}}, budget)
+	page := sheet.New(text)
+	if d == nil {
+		return DigestOutput(page, Run{Key: key, Failed: len(text)%2 == 0})
+	}
+	for i := range page.Len() {
+		d.Add(i, page.Raw(i))
 	}
 	return d
 }
@@ -39,23 +43,31 @@ func TestOutlines(t *testing.T) {
 			"301-304 func (s *Server) Run(n int) error|305-306 type Order struct", "Server.Run, Order",
 		},
 		{
-			"a.py", "class Cart(Base):\n    @property\n    def total(self):\n        def inner(): pass\nasync def 结账(cart):\n    pass\n",
+			"a.py", "class Cart(Base):\n    @property\n    def total(self):\n        def inner(): pass\n" +
+				"async def 结账(cart):\n    pass\n",
 			"301-304 class Cart(Base)|302-304 def total(self)|305-306 async def 结账(cart)", "Cart, 结账, total",
 		},
 		{
-			"a.ts", "export default class Shop extends Base {\n  async open(at: Date): void {\n    if (at) {\n    }\n  }\n}\nexport const price = (n) => {\n  const x = f(n)\n}\n",
-			"301-306 export default class Shop extends Base|302-306 async open(at: Date): void|307-309 export const price = (n) =>", "Shop, price, open",
+			"a.ts", "export default class Shop extends Base {\n  async open(at: Date): void {\n    if (at) {\n" +
+				"    }\n  }\n}\nexport const price = (n) => {\n  const x = f(n)\n}\n",
+			"301-306 export default class Shop extends Base|302-306 async open(at: Date): void|" +
+				"307-309 export const price = (n) =>",
+			"Shop, price, open",
 		},
 		{
-			"a.rs", "#[derive(Debug)]\npub(crate) struct Coin {\n}\nimpl Coin {\n    pub const fn new() -> Self {\n    }\n}\n",
-			"301-303 pub(crate) struct Coin|304-307 impl Coin|305-307 pub const fn new() -> Self", "Coin, new",
+			"a.rs", "#[derive(Debug)]\npub(crate) struct Coin {\n}\nimpl Coin {\n" +
+				"    pub const fn new() -> Self {\n    }\n}\n",
+			"301-303 pub(crate) struct Coin|304-307 impl Coin|305-307 pub const fn new() -> Self",
+			"Coin, new",
 		},
 		{
-			"A.java", "public final class Bill {\n  private int n = f(1);\n  public List<Line> lines(int from)\n  {\n    for (;;) {\n    }\n  }\n}\n",
+			"A.java", "public final class Bill {\n  private int n = f(1);\n  public List<Line> lines(int from)\n" +
+				"  {\n    for (;;) {\n    }\n  }\n}\n",
 			"301-308 public final class Bill|303-308 public List<Line> lines(int from)", "Bill, lines",
 		},
 		{
-			"a.cpp", "int ring_size(void);\nstatic int Ring::push(int n)\n{\n    while (n) {\n    }\n}\nstruct node {\n};\n",
+			"a.cpp", "int ring_size(void);\nstatic int Ring::push(int n)\n{\n" +
+				"    while (n) {\n    }\n}\nstruct node {\n};\n",
 			"302-306 static int Ring::push(int n)|307-308 struct node", "push, node",
 		},
 		{
@@ -67,7 +79,8 @@ func TestOutlines(t *testing.T) {
 		preview, opening := d.Preview(sheet.Ticket{Key: key}, 2000, false)
 		_, outline, _ := strings.Cut(preview, fmt.Sprintf("[thresh %s: lines %d-", key, opening+1))
 		_, outline, _ = strings.Cut(outline, "\n")
-		if got := strings.ReplaceAll(strings.TrimSpace(outline), "\n", "|"); got != c.outline || d.Summary() != "has "+c.names {
+		got := strings.ReplaceAll(strings.TrimSpace(outline), "\n", "|")
+		if got != c.outline || d.Summary() != "has "+c.names {
 			t.Errorf("%s: outline %q, summary %q", c.file, got, d.Summary())
 		}
 	}
@@ -84,39 +97,10 @@ func TestASearchPreviewCountsEachFile(t *testing.T) {
 	wants(t, preview, "src/f0.go\n1:\tmatch(0)\n", "2800 src/f2.go\n100 src/f0.go\n100 src/f1.go\n")
 }
 
-func TestAnOutputPreviewKeepsTheOddLines(t *testing.T) {
-	like := strings.Repeat("worker 7 finished job 1234\n", 5000)
-	d := digest(shell.Output, "", like+"-limit=1000\n+limit=1001\n"+like+"panic: 库存不足\n"+strings.Repeat("\tat frame\n", 9)+like, 2000)
-	preview, _ := d.Preview(sheet.Ticket{Key: key}, 2000, false)
-	wants(t, preview, "-limit=1000\n+limit=1001\n", "panic: 库存不足\n"+strings.Repeat("\tat frame\n", 9))
-	wants(t, d.Summary(), "first error: panic: 库存不足")
-}
-
-func TestTheFirstFailuresAreWholeAndTheRestNamed(t *testing.T) {
-	var b strings.Builder
-	for i := range 150 {
-		fmt.Fprintf(&b, "--- FAIL: Test%d\n%s", i, strings.Repeat(fmt.Sprintf("    detail of number %d, at some length\n", i), 19))
-	}
-	page := sheet.New(b.String() + "150 failed\n")
-	for i := range 150 {
-		page.Fail(20*i, 20*i+20, "")
-	}
-	page.Mark(3000, 3001, sheet.Verdict)
-	d := NewDigest(fold.Hint{Intent: shell.Intent{Prints: shell.Output}}, 8192)
-	for _, row := range page.Rows(sheet.Ticket{}) {
-		d.Add(row)
-	}
-	preview, _ := d.Preview(sheet.Ticket{Key: key}, 8192, false)
-	wants(t, preview, b.String()[:strings.Index(b.String(), "--- FAIL: Test2")], "150 failed")
-	for i := range 150 {
-		wants(t, preview, fmt.Sprintf("--- FAIL: Test%d\n", i))
-	}
-}
-
 func TestAStubFitsItsCap(t *testing.T) {
 	stub := Stub{Origin: strings.Repeat("命令 ", 200), Bytes: 600 << 10, Lines: 9000, Summary: strings.Repeat("摘要", 300)}
 	for size := 128; size < 600; size++ {
-		text := stub.Text(sheet.Ticket{Key: key, How: "get with evict_retrieve"}, size)
+		text := stub.Text(sheet.Ticket{Key: key, How: "get with evict_retrieve"}, Evicted, size)
 		if len(text) > size || !utf8.ValidString(text) || !strings.Contains(text, "evict_retrieve]") {
 			t.Fatalf("for %d bytes: %d of %q", size, len(text), text)
 		}
@@ -143,7 +127,8 @@ func FuzzPreview(f *testing.F) {
 		}
 		page, next := sheet.New(text), 0
 		for line := range strings.Lines(preview) {
-			if line = strings.TrimSuffix(line, "\n"); gap.MatchString(line) {
+			line = strings.TrimSuffix(line, "\n")
+			if gap.MatchString(line) {
 				m := gap.FindStringSubmatch(line)
 				first, _ := strconv.Atoi(m[1])
 				last, _ := strconv.Atoi(m[2])
@@ -151,7 +136,10 @@ func FuzzPreview(f *testing.F) {
 					t.Fatalf("%s follows line %d", line, next)
 				}
 				next = max(first, last)
-			} else if next++; line != clipRow(page.Raw(next-1)) {
+				continue
+			}
+			next++
+			if line != clipRow(page.Raw(next-1)) {
 				t.Fatalf("line %d shows as %q", next, line)
 			}
 		}

@@ -12,6 +12,7 @@ const (
 	minDeclarations = 8
 	maxDeclarations = 4096
 	maxHeadingBytes = 90
+	maxSummaryNames = 12
 )
 
 // A declaration is a heading in the outline, with the lines that belong to it.
@@ -26,18 +27,19 @@ type outline struct {
 	opening
 	declares     declares
 	declarations []declaration
-	open         []int // the declarations that have not ended
-	envelope     int   // the host's lines above the file's first
-	preamble     int   // the line where the comments above the next declaration start
+	open         []int // The declarations that have not ended.
+	envelope     int   // How many lines the host has put above the file's first.
+	preamble     int   // The line where the comments above the next declaration start.
 }
 
-func (o *outline) Add(row sheet.Row) {
-	o.add(row)
-	body := strings.TrimSuffix(row.Text, "\r")
+func (o *outline) Add(line int, text string) {
+	o.add(line, text)
+	body := strings.TrimSuffix(text, "\r")
 	if o.hint.Gutter != fold.NoGutter || o.hint.Numbered {
 		number, rest := fold.SplitGutter(body)
-		if body = rest; number == 1 && o.envelope == 0 {
-			o.envelope = row.Line
+		body = rest
+		if number == 1 && o.envelope == 0 {
+			o.envelope = line
 		}
 	}
 	if len(o.declarations) == maxDeclarations || len(body) > maxRowBytes {
@@ -54,8 +56,8 @@ func (o *outline) Add(row sheet.Row) {
 			o.open = o.open[:len(o.open)-1]
 		}
 		o.open = append(o.open, len(o.declarations))
-		text := strings.Clone(strings.TrimRight(strings.TrimSpace(body), " {:"))
-		o.declarations = append(o.declarations, declaration{text: text, depth: depth, first: first})
+		heading := strings.Clone(strings.TrimRight(strings.TrimSpace(body), " {:"))
+		o.declarations = append(o.declarations, declaration{text: heading, depth: depth, first: first})
 		o.preamble = 0
 	} else if !isPreamble(body) {
 		o.preamble = 0
@@ -66,8 +68,8 @@ func (o *outline) Add(row sheet.Row) {
 
 func isPreamble(text string) bool {
 	text = strings.TrimLeft(text, " \t")
-	return hasAnyPrefix(text, "//", "/*", "#[") || strings.HasPrefix(text, "@") && !strings.HasPrefix(text, "@@") ||
-		hasAnyPrefix(text, "* ", "*/") || text == "*"
+	isDecorator := strings.HasPrefix(text, "@") && !strings.HasPrefix(text, "@@")
+	return isDecorator || text == "*" || hasAnyPrefix(text, "//", "/*", "* ", "*/", "#[")
 }
 
 func (o *outline) Summary() string {
@@ -75,17 +77,17 @@ func (o *outline) Summary() string {
 		return "binary data"
 	}
 	var names []string
-	for _, d := range o.shallowest(12) {
+	for _, d := range o.shallowest(maxSummaryNames) {
 		if name := symbol(d.text); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	if len(names) > 0 {
-		return "has " + sheet.Clip(strings.Join(names, ", "), 200)
+		return "has " + sheet.Clip(strings.Join(names, ", "), 2*maxQuoteBytes)
 	}
 	for _, row := range o.rows[min(o.envelope, len(o.rows)):] {
-		if _, body := fold.SplitGutter(row); len(strings.TrimSpace(body)) > 8 {
-			return "starts: " + sheet.Clip(strings.TrimSpace(body), 100)
+		if _, body := fold.SplitGutter(row); len(strings.TrimSpace(body)) > minUsefulBytes {
+			return "starts: " + sheet.Clip(strings.TrimSpace(body), maxQuoteBytes)
 		}
 	}
 	return ""
@@ -137,7 +139,8 @@ func (o *outline) list(shown, room int) string {
 			}
 			_, span, _ := strings.Cut(sheet.Span(d.first-o.envelope, d.last-o.envelope), " ")
 			row := span + " " + sheet.Clip(text, maxHeadingBytes) + "\n"
-			if size += len(row); size <= room {
+			size += len(row)
+			if size <= room {
 				rows[d.first] = row
 			}
 		}

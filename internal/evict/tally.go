@@ -11,29 +11,33 @@ import (
 	"thresh/internal/shell"
 )
 
-const maxTallied = 10_000
+const (
+	maxTallied       = 10_000
+	maxSummaryPlaces = 5
+)
 
 // tally digests a search or a list of paths: a count for each file or folder, and the first rows.
 type tally struct {
 	opening
 	counts  map[string]*int
 	places  []string
-	place   string // of the row before
+	place   string // That of the row before.
 	count   *int
 	heading string
 	total   int
 }
 
-func (t *tally) Add(row sheet.Row) {
-	t.add(row)
-	place, counted := t.placeOf(row.Text)
+func (t *tally) Add(line int, text string) {
+	t.add(line, text)
+	place, counted := t.placeOf(text)
 	if !counted {
 		return
 	}
 	t.total++
 	if t.count == nil || place != t.place {
 		t.place = strings.Clone(place)
-		if t.count = t.counts[place]; t.count == nil {
+		t.count = t.counts[place]
+		if t.count == nil {
 			t.count = new(int)
 			if len(t.places) < maxTallied {
 				t.counts[t.place], t.places = t.count, append(t.places, t.place)
@@ -50,13 +54,15 @@ func (t *tally) placeOf(text string) (place string, counted bool) {
 	if t.hint.Pathless {
 		return t.hint.File, !strings.HasPrefix(strings.TrimLeft(text, "0123456789"), "-")
 	}
-	if rest, ok := strings.CutPrefix(text, t.place); ok && t.place != "" && rest != "" && (rest[0] == ':' || rest[0] == '-') {
+	rest, samePlace := strings.CutPrefix(text, t.place)
+	if samePlace && t.place != "" && hasAnyPrefix(rest, ":", "-") {
 		return t.place, rest[0] == ':'
 	}
 	if path := fold.MatchPath(text); path != "" && len(text) > len(path)+1 {
 		return path, true
 	}
-	if rest := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(text, "  "), "Line "), "0123456789"); len(rest) < len(text) {
+	rest = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(text, "  "), "Line "), "0123456789")
+	if len(rest) < len(text) {
 		return cmp.Or(t.heading, t.hint.File), strings.HasPrefix(rest, ":")
 	}
 	if len(text) < maxRowBytes && strings.ContainsAny(text, "/.") && !strings.ContainsAny(text, " \t") {
@@ -75,16 +81,20 @@ func (t *tally) Summary() string {
 	}
 	over := ""
 	if len(t.places) == maxTallied {
-		over = "over "
+		over = "at least "
 	}
 	if len(t.places) == 1 && t.places[0] == "" {
 		return fmt.Sprintf("%d %s", t.total, rows)
 	}
 	var most []string
-	for _, place := range t.busiest(5) {
+	for _, place := range t.busiest(maxSummaryPlaces) {
 		most = append(most, fmt.Sprintf("%s (%d)", cmp.Or(place, "."), *t.counts[place]))
 	}
-	return fmt.Sprintf("%d %s in %s%s: %s", t.total, rows, over, sheet.Count(len(t.places), places), strings.Join(most, ", "))
+	if len(most) < len(t.places) {
+		most = append(most, "…")
+	}
+	spread := over + sheet.Count(len(t.places), places)
+	return fmt.Sprintf("%d %s in %s: %s", t.total, rows, spread, strings.Join(most, ", "))
 }
 
 func (t *tally) busiest(n int) []string {
@@ -108,7 +118,7 @@ func (t *tally) Preview(ticket sheet.Ticket, budget int, _ bool) (string, int) {
 	}
 	about := ""
 	if listed > 0 {
-		about = fmt.Sprintf("; counts for all lines follow, %d of %d places", listed, len(t.places))
+		about = fmt.Sprintf("; counts over the whole result follow, for %s", sheet.Count(listed, "place"))
 	}
 	first, shown := t.fit(budget - counts.Len() - len(about) - gapBytes)
 	if shown == t.lines {

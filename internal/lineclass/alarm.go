@@ -5,12 +5,21 @@ package lineclass
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // These are alarming only before the code of an HTTP server's error.
 const (
 	statusWord = "status"
-	requestEnd = `" 50` // in an access log: "GET / HTTP/1.1" 502
+	requestEnd = `" 50` // An access log has it: "GET / HTTP/1.1" 502.
+)
+
+// These are alarming only before a number other than 0.
+const (
+	exitCode   = "exit code"
+	exitStatus = "exit status"
+	exitedWith = "exited with code"
+	exitsWith  = "exiting with code"
 )
 
 var (
@@ -19,7 +28,8 @@ var (
 			"abort", "crash", "critical", "severe", "killed", "denied", "refused", "timed out", "not found",
 			"no such", "not ok", "cannot", "can't", "could not", "couldn't", "unable to", "unexpected",
 			"undefined reference", "undefined:", "segmentation fault", "segfault", "sigsegv", "out of memory",
-			"deadlock", "data race", "caused by", statusWord, requestEnd, "✗ ", "✘ ", "✖ ", "✕ ",
+			"deadlock", "data race", "caused by", "✗ ", "✘ ", "✖ ", "✕ ",
+			statusWord, requestEnd, exitCode, exitStatus, exitedWith, exitsWith,
 			"错误", "錯誤", "出错", "报错", "失败", "失敗", "异常", "崩溃", "致命", "无法", "拒绝", "超时", "找不到")
 	})
 	warnings = sync.OnceValue(func() *lexicon { return newLexicon("warn", "deprecated", "警告", "弃用") })
@@ -44,7 +54,11 @@ const (
 	lowerCase = 0x20
 )
 
-func slot(stem uint32) uint32 { return (stem | lowerCase*0x01010101) * 0x9E3779B1 >> (32 - slotBits) }
+// slot hashes four bytes, in lower case, by Knuth's multiplicative method.
+func slot(stem uint32) uint32 {
+	const everyByte, goldenRatio = 0x01010101, 0x9E3779B1
+	return (stem | lowerCase*everyByte) * goldenRatio >> (32 - slotBits)
+}
 
 func stemAt(s string, i int) uint32 {
 	s = s[i : i+stemBytes]
@@ -79,7 +93,11 @@ func (l *lexicon) spokenAt(line string, i int) bool {
 			}
 			return isServerError(strings.TrimLeft(rest, `"':= `))
 		case word == requestEnd:
-			return strings.Contains(line[max(0, i-len("HTTP/1.1")):i], "HTTP/") && isServerError(line[i+len(`" `):])
+			endsRequest := strings.Contains(line[max(0, i-len("HTTP/1.1")):i], "HTTP/")
+			return endsRequest && isServerError(line[i+len(`" `):])
+		case word == exitCode, word == exitStatus, word == exitedWith, word == exitsWith:
+			code := strings.TrimLeft(line[i+len(word):], ": ")
+			return code != "" && class(code[0]) == digit && code[0] != '0'
 		default:
 			return meant(line[:i], line[i:i+len(word)], line[i+len(word):])
 		}
@@ -89,8 +107,9 @@ func (l *lexicon) spokenAt(line string, i int) bool {
 
 // isServerError reports whether text starts with a number from 500 to 599.
 func isServerError(text string) bool {
-	return len(text) >= 3 && text[0] == '5' && class(text[1]) == digit && class(text[2]) == digit &&
-		(len(text) == 3 || class(text[3])&(letter|digit) == 0)
+	rest := strings.TrimLeft(text, "0123456789")
+	isCode := len(text)-len(rest) == len("500") && (rest == "" || class(rest[0]) != letter)
+	return isCode && text[0] == '5'
 }
 
 // meant reports whether word, between before and after, is said rather than named or denied.
@@ -112,6 +131,8 @@ func meant(before, word, after string) bool {
 			return (word == "Error" || word == "Exception" || word == "Warn") && !strings.HasPrefix(after, "(")
 		case last == '/', last == '\\', last == '_', last == '-':
 			return false
+		case last == '.' && strings.HasPrefix(after, "("):
+			return false // It is a call of a method, such as err.Error().
 		}
 	}
 	return !deniedBefore(before) && !deniedAfter(after)
@@ -122,14 +143,16 @@ func continuesName(after string) bool {
 		return false
 	}
 	c := after[0]
-	return class(c) == letter || c == '_' || c == '/' || (c == '.' || c == '-') && len(after) > 1 && class(after[1]) == letter
+	joinsWords := (c == '.' || c == '-') && len(after) > 1 && class(after[1]) == letter
+	return class(c) == letter || c == '_' || c == '/' || joinsWords
 }
 
 func deniedBefore(before string) bool {
 	before = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(before, "个"), " "), " tests")
 	for _, none := range [...]string{"0", "no", "No", "zero", "without", "没有", "无"} {
 		if rest, ok := strings.CutSuffix(before, none); ok {
-			return rest == "" || none[0] >= 0x80 || strings.IndexByte(" \t(", rest[len(rest)-1]) >= 0
+			// Chinese puts no space before a word.
+			return rest == "" || none[0] >= utf8.RuneSelf || strings.IndexByte(" \t(", rest[len(rest)-1]) >= 0
 		}
 	}
 	return false
@@ -139,7 +162,7 @@ func deniedAfter(after string) bool {
 	value := strings.TrimLeft(after, `"':= `)
 	for _, none := range [...]string{"0", "null", "nil", "<nil>", "None", "none", "false", "[]"} {
 		if rest, ok := strings.CutPrefix(value, none); ok {
-			return rest == "" || strings.IndexByte(",;})", rest[0]) >= 0 || rest[0] == ' ' && after[0] == '='
+			return rest == "" || strings.IndexByte(",;})", rest[0]) >= 0 || (rest[0] == ' ' && after[0] == '=')
 		}
 	}
 	return strings.HasPrefix(after, `":""`) || strings.HasPrefix(after, `": ""`)
@@ -148,12 +171,15 @@ func deniedAfter(after string) bool {
 // passes reports whether line only names a test that started or passed.
 func passes(line string) bool {
 	line = strings.TrimSpace(line)
-	for _, prefix := range [...]string{"--- PASS", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "PASS ", "ok ", "✓", "✔", "√", "(pass)", "# Subtest:"} {
+	for _, prefix := range [...]string{
+		"--- PASS", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "PASS ", "ok ", "✓", "✔", "√", "(pass)",
+		"# Subtest:",
+	} {
 		if strings.HasPrefix(line, prefix) {
 			return true
 		}
 	}
-	return strings.HasSuffix(line, "... ok") || strings.Contains(line, "::") && strings.Contains(line, " PASSED")
+	return strings.HasSuffix(line, "... ok") || (strings.Contains(line, "::") && strings.Contains(line, " PASSED"))
 }
 
 func hasPrefixFold(s, prefix string) bool {

@@ -13,14 +13,14 @@ const (
 	letter = 1 << iota
 	digit
 	notHex
-	filler // spacing and the punctuation within numbers, times and ids
+	filler // Spacing, and the punctuation within numbers, times and ids.
 )
 
 func class(c byte) uint8 {
 	switch {
-	case c|lowerCase-'a' < 26:
+	case c|lowerCase-'a' <= 'z'-'a':
 		return letter
-	case c-'0' < 10:
+	case c-'0' <= '9'-'0':
 		return digit
 	case c <= ' ', c == '.', c == ',', c == ':', c == '-', c == '+':
 		return filler
@@ -61,7 +61,9 @@ func Shape(line string) uint64 {
 			word = word*33 + uint64(line[i])
 		}
 		// A hash, or a group of a UUID, may happen to hold no digit.
-		isValue := kinds&digit != 0 || kinds&notHex == 0 && (i-start >= 7 || i-start == 4 && afterValue && line[start-1] == '-')
+		const shortestHash, uuidGroup = 7, 4
+		inUUID := i-start == uuidGroup && afterValue && line[start-1] == '-'
+		isValue := kinds&digit != 0 || (kinds&notHex == 0 && (i-start >= shortestHash || inUUID))
 		if !isValue {
 			shape = (shape ^ word) * hashPrime
 		} else if !afterValue {

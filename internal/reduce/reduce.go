@@ -20,6 +20,7 @@ type reducer struct {
 
 // Apply annotates s and returns the names of the reducers that recognised a part of it.
 func Apply(in Input, s *sheet.Sheet) []string {
+	screenCaretColor(in, s)
 	in.index = newIndex(s)
 	findSource(&in, s)
 	var names []string

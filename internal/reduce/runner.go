@@ -224,15 +224,20 @@ func (run *testRun) undecorate(i, next int) {
 // isDots reports whether text is a row of one character a test, none of them failing,
 // perhaps with a file's name before it and a count after.
 func isDots(text string) bool {
-	if file, rest, ok := strings.Cut(text, ".py "); ok && !strings.Contains(file, " ") {
+	const fewestMarks = 4
+	if file, rest, _ := strings.Cut(text, " "); like(file, "*.py", "*.rst", "*.md", "*.txt") {
 		text = rest
-	} else if len(text) < 4 {
+	} else if len(text) < fewestMarks {
 		return false
 	}
 	marks, count, _ := strings.Cut(text, " ")
-	count = strings.TrimSpace(count)
-	return marks != "" && strings.Trim(marks, ".sSxi*") == "" &&
-		(count == "" && strings.Contains(marks, ".") || like(count, "[*#%]", "#/#", "# / # (*#%)"))
+	if !madeOf(marks, ".sSxi*") {
+		return false
+	}
+	if count == "" {
+		return strings.Contains(marks, ".")
+	}
+	return like(strings.TrimSpace(count), "[*#%]", "#/#", "# / # (*#%)")
 }
 
 // nameIn returns what "**" stands for where text fits pattern, or else all that

@@ -43,13 +43,12 @@ func Clean(text string) string {
 
 // StripColor removes only colour and erase-to-end codes, as grep and diff print them.
 // Every other byte may belong to a file, and stays.
-func StripColor(text string) string { return stripColor(text, string(esc)) }
+func StripColor(text string) string { return stripColor(text, "\x1b[") }
 
 // StripCaretColor is StripColor for codes whose ESC is spelled "^[".
-func StripCaretColor(text string) string { return stripColor(text, caretEsc) }
+func StripCaretColor(text string) string { return stripColor(text, caretEsc+"[") }
 
-func stripColor(text, escape string) string {
-	opener := escape + "["
+func stripColor(text, opener string) string {
 	if !strings.Contains(text, opener) {
 		return text
 	}

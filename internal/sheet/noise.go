@@ -42,6 +42,9 @@ func (s *Sheet) noise() noise {
 	return n
 }
 
+// MarksNoise reports whether row is the marker that stands for all dropped and trimmed lines.
+func (s *Sheet) MarksNoise(row Row) bool { return row.Marker && !s.lines[row.Line].cut.isRange() }
+
 func appendOnce(list []string, item string) []string {
 	if slices.Contains(list, item) {
 		return list

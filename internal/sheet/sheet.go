@@ -87,6 +87,14 @@ func New(text string) *Sheet {
 	return s
 }
 
+// Screen takes escape codes out of every line by means of clean.
+// It is for codes that are spelled as text, which the store keeps. It must come before any other edit.
+func (s *Sheet) Screen(clean func(line string) string) {
+	for i := range s.lines {
+		s.lines[i].raw = clean(s.lines[i].raw)
+	}
+}
+
 // Len returns the number of lines.
 func (s *Sheet) Len() int { return len(s.lines) }
 
