@@ -5,5 +5,5 @@ import "embed"
 
 // Files has one folder an adapter, with the files that it needs at run time.
 //
-//go:embed */*.js */*.css */*.json */*.yml
+//go:embed */*.js */*.json */*.yml dsh/client/*.js dsh/client/*.css
 var Files embed.FS

@@ -42,6 +42,14 @@ export class Dsh extends Sandbox {
     return this.run('dsh', ['plugin', '--profile', profile, 'add', spec])
   }
 
+  /** From the next start on, the profile's plugin sees dsh as later-dsh.js describes it. */
+  upgrade(profile) {
+    const folder = this.profile(profile, 'thresh-plugin')
+    this.write(join(folder, 'later-dsh.js'), readFileSync(new URL('later-dsh.js', import.meta.url)))
+    const manifest = join(folder, 'package.json')
+    this.write(manifest, this.read(manifest).replace('./index.js', './later-dsh.js'))
+  }
+
   profile(name, ...path) {
     return join(this.home, '.dsh/profiles', name, ...path)
   }
@@ -60,8 +68,8 @@ export class Dsh extends Sandbox {
     return agent
   }
 
-  async web(options) {
-    const child = this.#boot('web', ['--port', '0', '--no-open'], options)
+  async web({ args = [], ...options } = {}) {
+    const child = this.#boot('web', ['--port', '0', '--no-open', ...args], options)
     const url = await until('dsh to listen', () => {
       assert.ok(!child.died, child.output)
       return /http:\/\/127\.0\.0\.1:\d+/.exec(child.output)?.[0]

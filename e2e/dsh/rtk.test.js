@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { threshBinary } from '../lib/sandbox.js'
@@ -102,6 +103,17 @@ test('the rtk route, with a stand-in', async t => {
       await agent.finish()
     })
   }
+
+  await t.test('runs commands unchanged when the sandbox hides rtk', async t => {
+    const hidden = mkdtempSync('/tmp/thresh-e2e-')
+    t.after(() => rmSync(hidden, { recursive: true }))
+    const agent = await dsh.headless({ env: { RTK_BIN: dsh.write(join(hidden, 'rtk'), dsh.read(rtk.path), 0o755) } })
+    const command = `cat <<'EOF'\nit's a \\n, $HOME and "运费"\nEOF\nmissing-program\nexit 4 # last`
+    const errors = '[stderr]\nbash: line 4: missing-program: command not found\n[exit code: 4]'
+    assert.equal(await bash(agent, command), `it's a \\n, $HOME and "运费"\n${errors}`)
+    assert.ok(rtk.asked().includes('missing-program'), 'the plugin did not see rtk')
+    await agent.finish()
+  })
 
   await t.test('RTK_BIN=thresh shortens and recalls inside the sandbox', async () => {
     const agent = await dsh.headless({ env: { RTK_BIN: threshBinary } })

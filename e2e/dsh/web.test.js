@@ -1,197 +1,173 @@
+// What the web client shows of one conversation.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
-import { join } from 'node:path'
 import { test } from 'node:test'
-import { chromium } from 'playwright-core'
 import { until } from '../lib/sandbox.js'
+import { DESKTOP, launch, PHONE, PHONE_ON_ITS_SIDE, Tab } from './browser.js'
 import { bash, Dsh, keyIn, read } from './dsh.js'
 import { longLog, sourceLines } from './outputs.js'
 
 const MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b>'
-const { CHROMIUM, THRESH_E2E_SHOTS } = process.env
+const log = longLog()
 
-async function launch(t, dsh) {
-  const browser = await chromium.launch({
-    executablePath: CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--disable-gpu', '--disable-quic'],
-    // A socket's path must be short, and Chromium puts one in its temporary folder.
-    env: { PATH: dsh.env.PATH, HOME: dsh.home },
-  })
-  t.after(() => browser.close())
-  return browser
-}
-
-/** Opens the conversation in a new page. */
-async function visit(browser, web, options) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: 'en-US', ...options })
-  page.setDefaultTimeout(60_000)
-  // dsh shows a notice on its first run.
-  await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), button => button.click())
-  await options?.prepare?.(page)
-  await page.goto(web.url)
-  await page.getByText('Scripted title').first().click()
-  return page
-}
-
-async function shoot(page, name) {
-  if (THRESH_E2E_SHOTS) await page.screenshot({ path: join(THRESH_E2E_SHOTS, `${name}.png`), animations: 'disabled' })
-}
-
-test('the web client', async t => {
-  const dsh = await Dsh.with(t, 'web')
-  const log = longLog()
+/** Plays a turn with reads, an eviction, an edit, a failed build and a retrieval. It gives what the build showed. */
+async function playTurn(dsh, web, agent) {
   dsh.write('build.log', `${log.text}${MARKUP}\n`)
   dsh.write('Makefile', 'build:\n\t@cat build.log; exit 1\n')
-  let web = await dsh.web({ window: 64_000 })
-  const agent = await web.open()
   const names = ['cart', 'stock', 'price', 'order', 'refund', 'invoice']
   for (const name of names) dsh.write(`src/${name}.js`, `${sourceLines(name, 300).join('\n')}\n`)
   for (const name of names.slice(0, 4)) await read(agent, `src/${name}.js`)
   await agent.call('evict_tool_result', { targets: ['src/cart.js', 'src/stock.js'] })
   for (const name of [...names.slice(4), 'order']) await read(agent, `src/${name}.js`)
+  await agent.call('evict_tool_result', { targets: ['src/never-read.js'] })
+  const edit = { old_string: sourceLines('price', 300)[7], new_string: '// Free for now.' }
+  await agent.call('edit', { file_path: 'src/price.js', ...edit })
   const built = await bash(agent, 'make build', { description: 'Build the project' })
   await agent.call('evict_retrieve', { key: keyIn(built), grep: 'onerror' })
   await web.rest(agent, 'The build fails in src/ledger.c.')
+  return built
+}
+
+/** The texts and icons of dsh's own header that the button covers. It runs in the page. */
+function coveredBy(button) {
+  const own = button.getBoundingClientRect()
+  const overlaps = ({ left, right, top, bottom }) =>
+    left < own.right && right > own.left && top < own.bottom && bottom > own.top
+  return [...button.closest('header').querySelectorAll('button, span, svg')]
+    .filter(element => !element.closest('.thresh-header') && overlaps(element.getBoundingClientRect()))
+    .map(element => element.outerHTML)
+}
+
+test('the web client', async t => {
+  const dsh = await Dsh.with(t, 'web')
+  const web = await dsh.web({ window: 64_000 })
+  const agent = await web.open()
+  const built = await playTurn(dsh, web, agent)
 
   const browser = await launch(t, dsh)
-  const page = await visit(browser, web)
-  const header = page.getByTitle('thresh in this conversation')
-  const dialog = page.locator('dialog.thresh-dialog').last()
-  const text = dialog.locator('pre')
+  const tab = await Tab.open(browser, web.url)
+  const { page, header, dialog, text } = tab
+  const buildBadge = tab.row('Build the project').locator('.thresh-badge')
+  const hasFocus = locator => locator.evaluate(element => element === document.activeElement)
 
   await t.test("a shortened result keeps dsh's card, and opens to its full text", async () => {
-    const row = page.locator('[data-chat-call-id]', { hasText: 'Build the project' })
-    await row.getByRole('button', { name: /^Shortened · [\d.]+K → [\d.K]+ tokens$/ }).click()
+    assert.match(await buildBadge.textContent(), /^Shortened · [\d.]+K → [\d.K]+ tokens$/)
+    await buildBadge.click()
     await text.getByText(log.lines[100]).waitFor()
-    await shoot(page, 'full-text')
     const firstPage = await text.textContent()
-    await dialog.getByRole('button', { name: 'Show more' }).click()
+    await tab.press('Show more')
     await until('the next page', async () => (await text.textContent()).length > firstPage.length)
     assert.ok(log.text.startsWith(await text.textContent()))
-    await dialog.getByRole('button', { name: 'What the model saw' }).click()
+    await tab.press('What the model saw')
     assert.equal(await text.textContent(), built)
+    await tab.press('Full text')
+  })
+
+  await t.test('the full text has the line numbers that markers cite, and can start at any', async () => {
+    const numberOf = line => text.getByText(line).evaluate(row => getComputedStyle(row, '::before').content)
+    assert.equal(await numberOf(log.lines[100]), '"101"')
+    await dialog.getByRole('textbox', { name: 'From line' }).fill('9000')
+    assert.equal(await numberOf(log.lines[9004]), '"9005"')
+    assert.ok((await text.textContent()).startsWith(log.lines[8999]))
+    await dialog.getByRole('textbox', { name: 'From line' }).clear()
   })
 
   await t.test('the full text can be searched, and HTML in it stays text', async () => {
-    await dialog.getByRole('button', { name: 'Full text' }).click()
     await dialog.getByRole('searchbox').fill('[7777/')
-    await text.getByText(log.lines[7776]).waitFor()
+    await text.getByText(`7777:${log.lines[7776]}`).waitFor()
     await dialog.getByRole('searchbox').fill('ONERROR')
     await text.getByText(MARKUP).waitFor()
-    await dialog.getByRole('button', { name: 'Close' }).click()
   })
 
-  await t.test("thresh's tools have cards", async () => {
-    const [evict, retrieve] = await page.locator('.thresh-card').all()
-    for (const card of [evict, retrieve]) await card.locator('summary').click()
-    assert.match(await evict.textContent(), /^Evictsrc\/cart.js, src\/stock.js./)
+  await t.test('closing a dialog with its button gives the focus back', async () => {
+    await tab.press('Close')
+    await dialog.waitFor({ state: 'detached' })
+    assert.ok(await hasFocus(buildBadge))
+  })
+
+  await t.test("the cards of thresh's tools say what was asked, and whether it failed", async () => {
+    const [evict, missed, retrieve] = await page.locator('.thresh-card').all()
+    assert.equal(await evict.locator('summary').textContent(), 'Evictsrc/cart.js, src/stock.js')
+    assert.match(await missed.textContent(), /never-read/)
+    assert.match(await retrieve.locator('summary').textContent(), /^Retrievefrom \w+ · lines matching “onerror”$/)
+    await retrieve.locator('summary').click()
     await retrieve.getByText(MARKUP).waitFor()
     assert.equal(await page.evaluate('window.injected'), undefined)
-    await shoot(page, 'cards')
+    await retrieve.getByRole('button', { name: 'Open full text' }).click()
+    await dialog.getByRole('heading', { name: 'make build' }).waitFor()
+    await tab.escape()
   })
 
-  await t.test('the header opens a panel, which marks the eviction', async () => {
-    assert.match(await header.textContent(), /^Saved [\d.]+KContext \d+%$/)
-    await header.click()
-    assert.equal(await dialog.locator('.thresh-mark').count(), 1)
-    await shoot(page, 'panel')
-    await dialog.getByRole('button', { name: /^src\/cart.js Evicted/ }).click()
-    await text.getByText('cartWeights[155]').waitFor()
-    await page.keyboard.press('Escape')
-    await dialog.getByText('Context size by request').waitFor()
-    await page.keyboard.press('Escape')
-  })
-
-  await t.test('/thresh switches it off and on for this conversation', async () => {
-    for (const [word, label, shortened] of [
-      ['off', /^thresh off/, false],
-      ['on', /^Saved/, true],
-    ]) {
-      await page.locator('textarea').fill(`/thresh ${word}`)
-      await page.keyboard.press('Enter')
-      await header.filter({ hasText: label }).waitFor()
-      await web.resume(agent)
-      const shown = await bash(agent, `sh -c "head -n 200 build.log; echo ${word}"`)
-      assert.equal(!shown.includes(log.lines.slice(0, 200).join('\n')), shortened)
-      await web.rest(agent)
+  await t.test('every link under a card opens a text', async () => {
+    const links = await page.locator('[data-chat-call-id] > .thresh-link').all()
+    assert.ok(links.length > 0)
+    for (const link of links) {
+      await link.click()
+      await text.filter({ hasText: /\S/ }).waitFor()
+      await tab.escape()
     }
   })
 
-  await t.test('a setting shows its error at the field, applies live and is saved', async () => {
-    await page.getByText('Settings', { exact: true }).first().click()
-    await page.getByRole('button', { name: 'thresh', exact: true }).click()
-    const field = page.locator('.thresh-field', { hasText: 'maskThresholdBytes' })
-    await field.getByRole('textbox').fill('plenty')
-    await page.keyboard.press('Enter')
-    assert.match(await field.getByRole('alert').textContent(), /whole number/)
-    await shoot(page, 'settings')
-    await field.getByRole('textbox').fill('10000')
-    await page.keyboard.press('Enter')
-    await field.getByRole('button', { name: 'Reset' }).waitFor()
-    assert.match(dsh.read(join(dsh.home, '.dsh/settings.yaml')), /thresh:\s+maskThresholdBytes: 10000/)
-
-    const lines = sourceLines('fresh', 400)
-    dsh.write('fresh.js', `${lines.join('\n')}\n`)
-    await web.resume(agent)
-    assert.ok(!(await read(agent, 'fresh.js')).includes(lines[355]))
-    await page.getByRole('switch', { name: 'registerEvictTool' }).click()
-    await page.getByRole('switch', { name: 'registerEvictTool', checked: false }).waitFor()
-    await bash(agent, 'true')
-    assert.ok(!agent.request.body.tools.some(tool => tool.function.name.startsWith('evict_')))
-    await web.rest(agent)
-
-    await field.getByRole('button', { name: 'Reset' }).click()
-    await until('the default', async () => (await field.getByRole('textbox').inputValue()) === '32768')
-    await page.close()
+  await t.test('the header opens a panel, with the focus on no control', async () => {
+    assert.match(await header.textContent(), /^Saved [\d.]+KContext \d+%$/)
+    await header.click()
+    assert.ok(await hasFocus(dialog.getByRole('heading', { name: 'thresh in this conversation' })))
+    assert.equal(await dialog.locator('.thresh-dot').count(), 1)
+    await tab.press(/^src\/cart.js Evicted/)
+    await text.getByText('cartWeights[155]').waitFor()
+    assert.equal(await text.locator('[data-line]').count(), 0, "a read's lines have two numbers")
+    await tab.escape()
+    await dialog.getByText('Context size by request').waitFor()
+    await tab.escape()
+    assert.ok(await hasFocus(header))
   })
 
-  await t.test('it speaks Chinese, in the dark theme', async () => {
-    const page = await visit(browser, web, { locale: 'zh-CN', colorScheme: 'dark' })
-    await page
-      .getByRole('button', { name: /^已精简/ })
-      .first()
-      .waitFor()
-    await shoot(page, 'chat-zh-dark')
-    await page.getByRole('button', { name: /^已节省/ }).click()
-    await page.getByText('每次请求的上下文大小').waitFor()
-    await shoot(page, 'panel-zh-dark')
-    await page.keyboard.press('Escape')
-    await page.getByText('设置', { exact: true }).first().click()
-    await page.getByRole('button', { name: 'thresh', exact: true }).click()
-    assert.match(await page.locator('.thresh-field').first().textContent(), /\p{Script=Han}/u)
-    await shoot(page, 'settings-zh-dark')
+  /** Goes through each view at each size of window. */
+  async function assertLaidOut(tab, name) {
+    const { page, header, dialog } = tab
+    for (const size of [DESKTOP, PHONE, PHONE_ON_ITS_SIDE]) {
+      const check = async (view, selector) => {
+        await tab.shoot(`${view}-${name}-${size.width}`)
+        await tab.assertFits(selector)
+        if (size === DESKTOP) await tab.assertReadable()
+      }
+      await page.setViewportSize(DESKTOP)
+      await tab.openSettings()
+      await (await tab.setting('secretAllow')).waitFor()
+      await page.setViewportSize(size)
+      await check('settings', '.thresh-settings')
+      await tab.escape()
+
+      await until('the header to settle', async () => (await header.evaluate(coveredBy)).length === 0, 5000)
+      await check('chat', '.thresh-header')
+
+      await header.click()
+      await check('panel', 'dialog')
+      const scrolling = await dialog.locator('.thresh-body').boundingBox()
+      assert.ok(scrolling.height > Math.min(400, size.height * 0.7), `the panel is ${scrolling.height} px high`)
+      await tab.press(/^make build/)
+      await tab.text.getByText(log.lines[0]).waitFor()
+      await check('viewer', 'dialog + dialog')
+      await tab.escape()
+      await tab.escape()
+    }
     await page.close()
+  }
+
+  await t.test('each view fits a desktop and a phone, and can be read', () => assertLaidOut(tab, 'en-light'))
+
+  await t.test('and so in Chinese, in the dark theme', async () => {
+    const tab = await Tab.open(browser, web.url, { locale: 'zh-CN', colorScheme: 'dark' })
+    await tab.headerSays(/^已节省/)
+    await tab.openSettings()
+    assert.match(await (await tab.setting('keepDays')).textContent(), /\p{Script=Han}/u)
+    await tab.escape()
+    await assertLaidOut(tab, 'zh-dark')
   })
 
   await t.test("without the plugin's channel, dsh's own page still works", async () => {
     const prepare = page => page.route('**/thresh/assets', route => route.fulfill({ status: 404 }))
-    const page = await visit(browser, web, { prepare })
+    const { page } = await Tab.open(browser, web.url, { prepare })
     await page.getByText('The build fails in src/ledger.c.').waitFor()
     assert.equal(await page.locator('[class^=thresh-]').count(), 0)
-    await page.close()
-  })
-
-  await t.test('after a restart the figures and the settings are still there', async () => {
-    await web.stop()
-    web = await dsh.web()
-    const page = await visit(browser, web)
-    await page.getByText('Build the project').click()
-    await page
-      .locator('[data-chat-call-id]', { hasText: 'Build the project' })
-      .getByText(/^Shortened/)
-      .waitFor()
-    await shoot(page, 'open-card')
-    await page.close()
-    assert.ok(!(await web.resume(agent)).request.body.tools.some(tool => tool.function.name.startsWith('evict_')))
-    await web.rest(agent)
-  })
-
-  await t.test('with no binary, the header says that secrets are not being masked', async () => {
-    await web.stop()
-    web = await dsh.web({ env: { THRESH_BIN: join(dsh.root, 'absent') } })
-    const page = await visit(browser, web)
-    await page.getByRole('button', { name: 'thresh is not running' }).click()
-    assert.match(await page.locator('dialog').getByRole('alert').textContent(), /secrets are not being masked/)
-    await shoot(page, 'outage')
   })
 })

@@ -22,8 +22,9 @@ type ShowRequest struct {
 
 // A ShowReply is a page of a stored text, and what the model saw in its place.
 type ShowReply struct {
-	Text string `json:"text"`
-	More bool   `json:"more"`
+	Label string `json:"label"` // It names the call, if the request did.
+	Text  string `json:"text"`
+	More  bool   `json:"more"`
 	// Numbered says that the lines of Text start with their own numbers, as matches and a host's reads do.
 	Numbered bool `json:"numbered"`
 	// Shown is empty if the result passed as it was, or if Unknown is set.
@@ -49,11 +50,13 @@ func (e *Engine) Show(r ShowRequest) (ShowReply, error) {
 		reply.Unknown = true
 	default:
 		shown, known := e.shownOf(en)
-		reply.Shown, reply.Unknown = shown, !known
+		reply.Label, reply.Shown, reply.Unknown = en.Label, shown, !known
 		reply.Numbered = reply.Numbered || (en.Tool == Read && !en.Unnumbered)
 	}
-	if masked := e.Mask(Call{Scope: r.Scope}, []string{reply.Shown}); masked != nil {
-		reply.Shown = masked[0]
+	for _, text := range []*string{&reply.Label, &reply.Shown} {
+		if masked := e.Mask(Call{Scope: r.Scope}, []string{*text}); masked != nil {
+			*text = masked[0]
+		}
 	}
 	return reply, nil
 }

@@ -1,8 +1,8 @@
 // The parts of dsh that the plugin uses. It imports nothing from dsh, because a linked plugin cannot.
 // Optional members exist in some versions only; versions.js chooses between them.
 
-export type Block = { type: string; text?: string; content?: Block[] }
-export type Message = { content: Block[]; source: { callId?: string } }
+export type Block = { type: string; text?: string; content?: Block[]; isError?: boolean }
+export type Message = { content: Block[]; source: { callId?: string }; isError?: boolean }
 
 export interface SessionEvent {
   type: string
@@ -15,6 +15,7 @@ export interface SessionEvent {
 export interface Session {
   header: { id: string; cwd?: string; parentSession?: string; seedLength?: number; isSeeded?: boolean }
   seq: number
+  inheritedEventCount?: number
   surface: { nodes: readonly number[]; replaceGeneration: number }
   events?: readonly SessionEvent[]
   eventAt?(seq: number): SessionEvent | undefined
@@ -50,6 +51,8 @@ export type Result =
 export type Decision = { kind: string; content?: Block[]; value?: unknown }
 
 export interface Events {
+  'session/created'(session: Session): void
+  'session/event'(session: Session, event: SessionEvent): void
   'tools/pre-execute'(exec: Execution, next: () => Promise<object>): Promise<object>
   'tools/execute'(exec: Execution, next: () => Promise<Result>): Promise<Result>
   'tools/post-execute'(exec: Execution, result: Result, next: () => Promise<Decision>): Promise<Decision>
@@ -77,6 +80,7 @@ export interface Context {
   get(
     service: 'loader',
   ): { entries?(): Iterable<{ disabled: boolean; options: { name: string; config?: Values } }> } | undefined
+  get(service: 'dshHomePath'): (() => string) | undefined
   get(service: 'sessions'): { get(id: string): Session | undefined } | undefined
   thresh: { engine: import('./sidecar.js').Sidecar; settings: import('./settings.js').Settings }
   tools: { register(tool: object): Dispose }

@@ -2,10 +2,11 @@
 /** @import {Context, Values} from './dsh.js' */
 import { Offer } from './offer.js'
 import { handleResults } from './results.js'
+import { Seams } from './seams.js'
 import { Settings } from './settings.js'
 import { Sidecar } from './sidecar.js'
 import { handleSteps } from './steps.js'
-import { addCommand, serveClient } from './web.js'
+import { Web } from './web.js'
 
 export const name = 'thresh'
 export const inject = ['tools', 'systemPrompt', 'tokenMeter']
@@ -16,12 +17,13 @@ export async function apply(ctx, config = {}) {
   const engine = new Sidecar({ host: 'dsh', notify })
   ctx.effect(() => () => engine.close())
   const offer = new Offer(ctx, engine)
-  const settings = new Settings(engine, config, notify, () =>
-    offer.refresh().catch(error => notify(`thresh: cannot offer its tools: ${error.message}`)),
-  )
+  const seams = new Seams(ctx, notify)
+  const onApplied = () =>
+    offer.refresh().catch(error => seams.report(`thresh: cannot offer its tools: ${error.message}`))
+  const settings = new Settings(ctx, { engine, config, notify, onApplied })
 
-  handleResults(ctx, engine, name => offer.has(name), notify)
-  handleSteps(ctx, engine, notify)
+  handleResults(ctx, engine, name => offer.has(name), seams.report)
+  handleSteps(ctx, engine, seams.report)
   // An engine that was missing or late at boot may have come since.
   ctx.on('agent/pre-step', async (_step, next) => {
     if (!offer.description) await settings.apply()
@@ -35,12 +37,13 @@ export async function apply(ctx, config = {}) {
       try {
         await start(ctx)
       } catch (error) {
-        notify(`thresh: cannot use dsh's ${service} service: ${error}`)
+        seams.report(`thresh: cannot use dsh's ${service} service: ${error}`)
       }
     })
-  optional('settings', ctx => settings.persistIn(ctx))
-  optional('commands', ctx => addCommand(ctx, engine))
-  optional('connection', ctx => serveClient(ctx, engine, settings))
+  const web = new Web(engine, settings, seams)
+  optional('settings', ctx => settings.followSection(ctx))
+  optional('commands', ctx => web.addCommand(ctx))
+  optional('connection', ctx => web.serveClient(ctx))
   await settings.apply()
 }
 

@@ -10,6 +10,8 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path'
 export const name = 'thresh-rtk'
 export const inject = ['shell', 'tools', 'thresh']
 
+/** @typedef {{typed: string, command: string}} Route The model's line, and what rtk makes of it. */
+
 const DEFAULT_TIMEOUT_MS = 2000
 
 /** Where rtk keeps its ledger and backups, as names under the workspace's .thresh folder. */
@@ -19,7 +21,7 @@ const RTK_STATE = { RTK_DB_PATH: 'rtk.db', RTK_TEE_DIR: 'rtk-tee', RTK_RECALL_DB
 export function apply(ctx) {
   const { engine, settings } = ctx.thresh
   const binary = process.env.RTK_BIN || 'rtk'
-  const timeout = Number(/^[1-9]\d{0,8}$/.exec(process.env.RTK_TIMEOUT_MS ?? '')?.[0] ?? DEFAULT_TIMEOUT_MS)
+  const timeout = timeoutMs(process.env.RTK_TIMEOUT_MS)
   let version = ''
 
   /** What rtk prints, whatever its exit code; nothing if it cannot run or is late.
@@ -31,7 +33,7 @@ export function apply(ctx) {
       ).stdin?.end()
     })
 
-  /** @param {Execution} exec @returns {Promise<{typed: string, command: string} | undefined>} */
+  /** @param {Execution} exec @returns {Promise<Route | undefined>} */
   async function routeOf({ name, parent, agent, arguments: input }) {
     const typed = input?.command
     // A Code Mode program needs the original bytes.
@@ -43,7 +45,7 @@ export function apply(ctx) {
   }
 
   // resolve() is synchronous, so rtk is asked just ahead of it, where waiting holds up no other conversation.
-  /** @type {AsyncLocalStorage<Awaited<ReturnType<typeof routeOf>>>} */
+  /** @type {AsyncLocalStorage<Route | undefined>} */
   const routes = new AsyncLocalStorage()
   ctx.on('tools/execute', async (exec, next) => routes.run(await routeOf(exec).catch(() => undefined), next))
 
@@ -53,11 +55,34 @@ export function apply(ctx) {
     shell.resolve = function (/** @type {ShellRequest} */ request) {
       const spec = inherited.call(this, request)
       const route = routes.getStore()
-      if (route?.typed !== request.command) return spec
-      return { ...spec, command: route.command, env: { ...pathWith(binary), ...stateInWorkspace(spec), ...spec.env } }
+      if (!route || route.typed !== request.command) return spec
+      const env = { ...pathWith(binary), ...stateInWorkspace(spec), ...spec.env }
+      return { ...spec, command: withFallback(route, binary), env }
     }
     return () => Reflect.deleteProperty(shell, 'resolve')
   })
+}
+
+/** A value that is no whole number, or too large for a timer, counts as unset. */
+function timeoutMs(value = '') {
+  return /^[1-9]\d{0,8}$/.test(value) ? Number(value) : DEFAULT_TIMEOUT_MS
+}
+
+/**
+ * dsh's sandbox may hide the rtk that the plugin sees, as it hides the temporary folder. Only the command's own shell
+ * can tell, so the rewritten line starts with a test that runs the typed one in its place.
+ * @param {Route} route @param {string} binary
+ */
+function withFallback({ typed, command }, binary) {
+  if (command === typed) return typed
+  const programs = new Set(/(?:^|[\s;&|(])rtk\s/.test(command) ? [binary, 'rtk'] : [binary])
+  const allFound = [...programs].map(program => `command -v ${quoted(program)} >/dev/null`).join(' && ')
+  return `{ ${allFound}; } || exec "$BASH" -c ${quoted(typed)} "$0"; ${command}`
+}
+
+/** Quotes text for bash on one line, so that the line numbers in its errors stay the same. @param {string} text */
+function quoted(text) {
+  return `$'${text.replace(/[\\']/g, '\\$&').replaceAll('\n', '\\n')}'`
 }
 
 /** A rewritten line calls rtk by its bare name. @param {string} binary @returns {Record<string, string>} */

@@ -1,26 +1,43 @@
-// The host's settings: the plugin's config, under what the user has set in the web client.
+// The host's settings: the plugin's config, under what the user has chosen in the web client.
 /** @import {Context, SettingsScope, Values} from './dsh.js' */
-/** @import {Configuration, Sidecar} from './sidecar.js' */
+/** @import {Configuration, Problem, Sidecar} from './sidecar.js' */
+import { isDeepStrictEqual } from 'node:util'
+import { StateFile } from './state.js'
 import { settingsSection } from './versions.js'
 
 export class Settings {
   /** The engine's last answer. @type {Configuration | undefined} */
   #configuration
-  /** @type {SettingsScope | undefined} */
+  /** The plugin's section of dsh's settings file, where dsh allows one. @type {SettingsScope | undefined} */
   #section
+  /** Holds the choices where there is no section. Otherwise it is a copy, so that they survive an upgrade of dsh. */
+  #file
   /** @type {Values} */
   #chosen = {}
+  /** @type {Promise<unknown>} */
+  #lastChoice = Promise.resolve()
   #config
   #engine
   #notify
   #onApplied
 
-  /** @param {Sidecar} engine @param {Values} config @param {(message: string) => void} notify @param {() => Promise<void>} onApplied */
-  constructor(engine, config, notify, onApplied) {
+  /**
+   * @param {Context} ctx
+   * @param {object} parts
+   * @param {Sidecar} parts.engine
+   * @param {Values} parts.config
+   * @param {(message: string) => void} parts.notify
+   * @param {() => Promise<void>} parts.onApplied
+   */
+  constructor(ctx, { engine, config, notify, onApplied }) {
     this.#engine = engine
     this.#config = config
     this.#notify = notify
     this.#onApplied = onApplied
+    this.#file = new StateFile(ctx, 'settings.json')
+    this.#orNotify(() => {
+      this.#chosen = this.#file.read() ?? {}
+    })
   }
 
   /** The value in force, wherever it was set. @param {string} name */
@@ -35,40 +52,63 @@ export class Settings {
     await this.#onApplied()
   }
 
-  /** Keeps the user's choices in dsh's settings file, and follows edits to it. @param {Context} ctx */
-  async persistIn(ctx) {
-    this.#section = settingsSection(ctx)
+  /** Takes the choices from dsh's settings file if dsh allows that, and follows edits to it. @param {Context} ctx */
+  async followSection(ctx) {
+    const section = settingsSection(ctx)
+    if (!section) return
+    this.#section = section
     const load = () => {
-      this.#chosen = this.#section?.get() ?? this.#chosen
+      const chosen = section.get()
+      if (!isDeepStrictEqual(chosen, this.#chosen)) this.#orNotify(() => this.#file.write(chosen))
+      this.#chosen = chosen
       return this.apply()
     }
-    this.#section?.watch(load)
+    section.watch(load)
     await load()
   }
 
   /** All that the settings page shows. */
   async describe() {
     await this.apply()
-    if (!this.#configuration) throw new Error(this.#engine.outage || 'thresh serve is not running')
-    return { ...this.#configuration, chosen: Object.keys(this.#chosen), persistent: Boolean(this.#section) }
+    if (!this.#configuration) throw new Error('thresh serve is not running')
+    return { ...this.#configuration, chosen: Object.keys(this.#chosen) }
   }
 
-  /** Sets one value, or with undefined resets it. A value that the engine refuses is not kept.
-   * @param {string} name @param {unknown} value */
-  async choose(name, value) {
-    const { [name]: _old, ...others } = this.#chosen
-    const chosen = value === undefined ? others : { ...others, [name]: value }
-    const trial = await this.#engine.configure({ ...this.#config, ...chosen })
-    const problem = value === undefined ? undefined : trial?.problems.find(problem => problem.name === name)
-    try {
-      if (trial && !problem) {
-        await this.#section?.replace(chosen)
-        this.#chosen = chosen
-      }
-    } finally {
-      await this.apply()
+  /**
+   * Sets one value, or resets it if `value` is undefined. Choices are made one at a time, so that none undoes another.
+   * @param {string} name @param {unknown} value
+   */
+  choose(name, value) {
+    const choice = this.#lastChoice.then(() => this.#save(name, value)).then(() => this.describe())
+    this.#lastChoice = choice.catch(() => {})
+    return choice
+  }
+
+  /** @param {string} name @param {unknown} value */
+  async #save(name, value) {
+    const chosen = { ...(this.#section ? this.#section.get() : this.#file.read()), [name]: value }
+    if (value === undefined) {
+      delete chosen[name]
+    } else {
+      /** @type {{problems: Problem[]}} */
+      const { problems } = await this.#engine.request('validate', { settings: { [name]: value } })
+      if (problems.length > 0) throw new Error(problems.map(problem => problem.message).join('\n'))
     }
-    if (problem) throw new Error(problem.message)
-    return this.describe()
+    if (this.#section) {
+      await this.#section.replace(chosen)
+      this.#orNotify(() => this.#file.write(chosen))
+    } else {
+      this.#file.write(chosen)
+    }
+    this.#chosen = chosen
+  }
+
+  /** Runs a use of the file that the plugin can do without. @param {() => void} use */
+  #orNotify(use) {
+    try {
+      use()
+    } catch (error) {
+      this.#notify(`thresh: ${/** @type {Error} */ (error).message}`)
+    }
   }
 }

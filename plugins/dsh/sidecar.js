@@ -5,7 +5,8 @@ import { fileURLToPath } from 'node:url'
 import { outageNotice, refusalOf } from './outage.js'
 
 /**
- * @typedef {{session: string, cwd?: string, parent?: string, fork?: boolean}} Conversation
+ * @typedef {{session: string, cwd?: string, parent?: string, fork?: boolean,
+ *   forkedAt?: string, forkedEmpty?: boolean}} Conversation
  * @typedef {'bash' | 'read' | 'grep' | 'glob' | 'edit' | 'write' | 'other'} ToolKind
  * @typedef {{tool: ToolKind, name?: string, input?: unknown, command?: string, path?: string}} Call
  * @typedef {{text: string} | {file: string}} Piece

@@ -1,7 +1,7 @@
 // What the model can see of a session, in the engine's terms.
 /** @import {Block, Session, SessionEvent} from './dsh.js' */
 import { createHash } from 'node:crypto'
-import { blocksOf, eventAt, isFork } from './versions.js'
+import { blocksOf, eventAt, hasFailed, inheritedCount, isFork } from './versions.js'
 
 /** @typedef {{id: string, sum: string, text: string, event: SessionEvent}} VisibleResult */
 
@@ -11,7 +11,24 @@ const described = new WeakMap()
 /** @param {Session} session @returns {import('./sidecar.js').Conversation} */
 export function conversationOf(session) {
   const { id, cwd, parentSession } = session.header
-  return { session: id, cwd, parent: parentSession, fork: isFork(session) }
+  return { session: id, cwd, parent: parentSession, ...(isFork(session) && forkPoint(session)) }
+}
+
+/**
+ * Tells the engine how much of its parent's history a fork has, by the last inherited call that the engine is sure
+ * to know. It never sees a result with an image, or the error that ends an interrupted call.
+ * @param {Session} session
+ */
+function forkPoint(session) {
+  for (let seq = inheritedCount(session) - 1; seq >= 0; seq--) {
+    const event = eventAt(session, seq)
+    if (event?.type !== 'tool/result') continue
+    const call = eventAt(session, event.sourceEventSeqs?.[0] ?? -1)
+    const message = session.deriveEventMessage(event)
+    const isKnown = !hasFailed(message) && textOf(blocksOf(message)) !== undefined
+    if (isKnown && call?.type === 'tool/call') return { fork: true, forkedAt: idOf(call) }
+  }
+  return { fork: true, forkedEmpty: true }
 }
 
 /** The text of blocks as the model gets it, or undefined if there is more than text. @param {Block[]} blocks */

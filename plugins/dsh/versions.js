@@ -1,5 +1,6 @@
 // All that differs between dsh versions on the host side, told apart by feature and never by number.
 /** @import {Block, Context, Message, Session, SessionEvent, SettingsScope, Values} from './dsh.js' */
+import { isIPv4 } from 'node:net'
 
 /** dsh's own estimate. */
 const BYTES_PER_TOKEN = 4
@@ -16,6 +17,11 @@ export function eventAt(session, seq) {
 /** Whether the session began with its parent's history. @param {Session} session */
 export function isFork({ header }) {
   return Boolean(header.seedLength || header.isSeeded)
+}
+
+/** How many of a fork's first events are its parent's. @param {Session} session */
+export function inheritedCount(session) {
+  return session.inheritedEventCount ?? session.header.seedLength ?? session.seq
 }
 
 /** Whether dsh ends a command's result with such a line. In later versions a slow command goes on as a job.
@@ -54,6 +60,11 @@ export function usableWindow(ctx, session) {
 /** The blocks of a tool result. Early versions wrap them in one more block. @param {Message} message */
 export function blocksOf(message) {
   return message.content[0]?.content ?? message.content
+}
+
+/** Whether a tool result is an error. Early versions mark its block. @param {Message} message */
+export function hasFailed(message) {
+  return Boolean(message.isError || message.content[0]?.isError)
 }
 
 /**
@@ -118,11 +129,21 @@ export function serveChannel(ctx, channel, authority, endpoints) {
     })
     return
   }
-  // Versions with this service authenticate every route under /api.
+  // Versions with this service admit any signed-in browser to such a route, from whichever host.
   for (const endpoint of Object.keys(endpoints)) {
-    const fetch = async (/** @type {Request} */ request) => Response.json(await answer(endpoint, await request.json()))
+    const fetch = async (/** @type {Request} */ request) => {
+      if (authority === 'loopback' && !isAddressedToLoopback(request)) return new Response('forbidden', { status: 403 })
+      return Response.json(await answer(endpoint, await request.json()))
+    }
     ctx.effect(() =>
       routes.register({ path: `/api/${channel}/${endpoint}`, methods: ['POST'], requestBody: 'buffered', fetch }),
     )
   }
+}
+
+/** The test by which early versions tell their own machine. It reads the header, as dsh rewrites the request's URL.
+ * @param {Request} request */
+function isAddressedToLoopback(request) {
+  const hostname = URL.parse(`http://${request.headers.get('host') ?? ''}`)?.hostname ?? ''
+  return hostname === 'localhost' || hostname === '[::1]' || (isIPv4(hostname) && hostname.startsWith('127.'))
 }

@@ -1,14 +1,15 @@
 // The host's side of the web client, and the /thresh command.
 /** @import {Agent, Context, Values} from './dsh.js' */
-/** @import {Status} from './client-types.js' */
+/** @import {Assets, Status} from './client/types.js' */
+/** @import {Seams} from './seams.js' */
 /** @import {Settings} from './settings.js' */
 /** @import {Sidecar} from './sidecar.js' */
-import { readFile } from 'node:fs/promises'
+import { readdir, readFile } from 'node:fs/promises'
 import { sep } from 'node:path'
-import { conversationOf, visibleResults } from './surface.js'
-import { serveChannel } from './versions.js'
+import { conversationOf } from './surface.js'
+import { isFork, serveChannel } from './versions.js'
 
-/** @type {Map<string, boolean | undefined>} */
+/** What each argument of /thresh switches to. @type {Map<string, boolean | undefined>} */
 const SWITCHES = new Map([
   ['', undefined],
   ['status', undefined],
@@ -16,67 +17,105 @@ const SWITCHES = new Map([
   ['off', false],
 ])
 
-/** Asks the engine for a person, who needs to know if a failure means that nothing is being masked.
- * @param {Sidecar} engine @param {string} method @param {Values} params */
-function ask(engine, method, params) {
-  return engine.request(method, params).catch(async error => {
-    await engine.mask({ texts: [''] })
-    throw new Error(engine.outage || `thresh: ${error.message}`)
-  })
-}
+export class Web {
+  /** How often a person has used the switch, which leaves no trace in dsh's log. */
+  #switched = 0
+  #engine
+  #settings
+  #seams
 
-/** @param {Context} ctx @param {Sidecar} engine */
-export function addCommand(ctx, engine) {
-  ctx.commands.register({
-    name: 'thresh',
-    description: 'Show what thresh saved, or turn it on or off for this conversation',
-    input: { hint: '[on|off]' },
-    async handler(/** @type {{agent: Agent, rawInput: string}} */ { agent, rawInput }) {
-      const word = rawInput.trim().toLowerCase()
-      if (!SWITCHES.has(word)) return { kind: 'error', text: 'Usage: /thresh [on|off]' }
-      return ask(engine, 'status', { ...conversationOf(agent.session), on: SWITCHES.get(word) }).then(
-        ({ text }) => ({ kind: 'success', text }),
-        error => ({ kind: 'error', text: error.message }),
-      )
-    },
-  })
-}
-
-/** @param {Context} ctx @param {Sidecar} engine @param {Settings} settings */
-export function serveClient(ctx, engine, settings) {
-  /** A session that is only being looked at may not be loaded. @param {unknown} id */
-  const loaded = id => ctx.get('sessions')?.get(String(id))
-
-  /** @param {Values} query */
-  async function status({ session: id, cwd, on }) {
-    const session = loaded(id)
-    /** @type {Status} */
-    const status = await ask(engine, 'status', { session: id, cwd, ...(session && conversationOf(session)), on })
-    const inWorkspace = (/** @type {string} */ label) =>
-      label.startsWith(cwd + sep) ? label.replace(cwd + sep, '') : label
-    return { ...status, results: status.results.map(result => ({ ...result, label: inWorkspace(result.label) })) }
+  /** @param {Sidecar} engine @param {Settings} settings @param {Seams} seams */
+  constructor(engine, settings, seams) {
+    this.#engine = engine
+    this.#settings = settings
+    this.#seams = seams
   }
 
-  /** Results with the same text share a key, but were not all shown alike. The session knows which is which.
-   * @param {Values} query */
-  async function show({ session: sessionId, id, key, grep, page }) {
-    const stored = await ask(engine, 'show', { key, grep, page })
-    const session = loaded(sessionId)
-    const result = session && visibleResults(session).find(result => result.id === id)
-    return result ? { ...stored, shown: result.text } : stored
+  /** @param {Context} ctx */
+  addCommand(ctx) {
+    ctx.commands.register({
+      name: 'thresh',
+      description: 'Show what thresh saved, or turn it on or off for this conversation',
+      input: { hint: '[on|off]' },
+      handler: async (/** @type {{agent: Agent, rawInput: string}} */ { agent, rawInput }) => {
+        const word = rawInput.trim().toLowerCase()
+        if (!SWITCHES.has(word)) return { kind: 'error', text: 'Usage: /thresh [on|off]' }
+        return this.#status(conversationOf(agent.session), SWITCHES.get(word)).then(
+          ({ text }) => ({ kind: 'success', text }),
+          error => ({ kind: 'error', text: error.message }),
+        )
+      },
+    })
   }
 
-  const asset = (/** @type {string} */ name) => readFile(new URL(name, import.meta.url), 'utf8')
+  /** @param {Context} ctx */
+  serveClient(ctx) {
+    // A fork can be looked at after a restart, when dsh has not loaded it and so cannot name its parent.
+    // So the engine is told of it as soon as it exists.
+    ctx.on('session/created', async session => {
+      try {
+        if (isFork(session)) await this.#engine.request('status', conversationOf(session))
+      } catch {
+        // The fork's first request tells the engine again.
+      }
+    })
+    // Whoever may read a conversation may read what was left out of it.
+    serveChannel(ctx, 'thresh', 'trusted-host', {
+      ping: async () => true,
+      assets,
+      status: query => this.#statusIfChanged(ctx, query),
+      show: ({ session, cwd, id, key, lines, grep, page }) =>
+        this.#ask('show', { session, cwd, id, key, lines, grep, page }),
+    })
+    // Settings can turn masking off, so like dsh's own they change only from this machine.
+    serveChannel(ctx, 'thresh-settings', 'loopback', {
+      describe: () => this.#settings.describe().catch(error => this.#explain(error)),
+      choose: ({ name, value }) => this.#settings.choose(String(name), value),
+    })
+  }
 
-  // Whoever may read a conversation may read what was left out of it.
-  serveChannel(ctx, 'thresh', 'trusted-host', {
-    assets: async () => ({ css: await asset('client.css'), words: JSON.parse(await asset('client.json')) }),
-    status,
-    show,
-  })
-  // Settings can turn masking off, so like dsh's own they change only from this machine.
-  serveChannel(ctx, 'thresh-settings', 'loopback', {
-    describe: () => settings.describe(),
-    choose: ({ name, value }) => settings.choose(String(name), value),
-  })
+  /**
+   * Each open tab keeps asking, so the engine is spared when the tab's `revision` is still the latest.
+   * @param {Context} ctx @param {Values} query @returns {Promise<Status | null>}
+   */
+  async #statusIfChanged(ctx, { session: id, cwd, on, revision: known }) {
+    const session = ctx.get('sessions')?.get(String(id))
+    const revision = [process.pid, session?.seq, this.#switched, this.#seams.faults.size].join()
+    if (revision === known && !this.#engine.outage) return null
+
+    const conversation = session ? conversationOf(session) : { session: id, cwd }
+    const status = await this.#status(conversation, typeof on === 'boolean' ? on : undefined)
+    const workspace = `${cwd}${sep}`
+    const results = status.results.map(result =>
+      result.label.startsWith(workspace) ? { ...result, label: result.label.slice(workspace.length) } : result,
+    )
+    return { ...status, results, revision, faults: [...this.#seams.faults] }
+  }
+
+  /** @param {Values} conversation @param {boolean | undefined} on @returns {Promise<Status>} */
+  async #status(conversation, on) {
+    const status = await this.#ask('status', { ...conversation, on })
+    if (on !== undefined) this.#switched++
+    return status
+  }
+
+  /** @param {string} method @param {Values} params */
+  #ask(method, params) {
+    return this.#engine.request(method, params).catch(error => this.#explain(error))
+  }
+
+  /** A person needs to know whether a failure means that nothing is being masked, so this tries masking.
+   * @param {Error} error @returns {Promise<never>} */
+  async #explain(error) {
+    await this.#engine.mask({ texts: [''] })
+    throw new Error(this.#engine.outage || `thresh: ${error.message}`)
+  }
+}
+
+/** The web client's modules and styles, by file name. @returns {Promise<Assets>} */
+async function assets() {
+  const folder = new URL('client/', import.meta.url)
+  const names = (await readdir(folder)).filter(name => name.endsWith('.js') || name.endsWith('.css')).sort()
+  const files = names.map(async name => [name, await readFile(new URL(name, folder), 'utf8')])
+  return Object.fromEntries(await Promise.all(files))
 }

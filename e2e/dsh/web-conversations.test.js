@@ -1,0 +1,180 @@
+// The web client over time: turns, tabs, forks, compaction, restarts and outages.
+import assert from 'node:assert/strict'
+import { copyFileSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { threshBinary, until } from '../lib/sandbox.js'
+import { launch, Tab } from './browser.js'
+import { bash, Dsh, keyIn, read } from './dsh.js'
+import { longLog, sourceLines } from './outputs.js'
+
+const BUILD = 'sh -c "cat build.log"'
+
+/** The labels in the panel's list, each followed by "Evicted" if it is. */
+async function listed(tab) {
+  await tab.header.click()
+  await tab.dialog.getByText('Shortened and evicted results').waitFor()
+  const parts = await tab.dialog.locator('.thresh-result > :not(.thresh-note)').allTextContents()
+  await tab.escape()
+  return parts
+}
+
+/** The share of the window in use, by thresh's header and by dsh's own meter. */
+async function contextShares({ page, header }) {
+  const meter = await page.getByRole('button', { name: /of context used/ }).getAttribute('aria-label')
+  return [await header.textContent(), meter].map(text => Number(/(\d+)%/.exec(text)?.[1]))
+}
+
+test('the web client, over time', async t => {
+  const dsh = await Dsh.with(t, 'web')
+  const log = longLog()
+  dsh.write('build.log', log.text)
+  for (const name of ['cart', 'stock', 'price']) dsh.write(`${name}.js`, `${sourceLines(name, 300).join('\n')}\n`)
+  let web = await dsh.web({ window: 64_000 })
+  const named = (sessionId, title) => web.api('session.rename', { sessionId, title })
+
+  const parent = await web.open()
+  await web.rest(parent, 'Hello.')
+  await named(parent.id, 'Parent')
+  const browser = await launch(t, dsh)
+  const tab = await Tab.open(browser, web.url, { title: 'Parent' })
+  const second = await Tab.open(browser, web.url, { title: 'Parent' })
+
+  await t.test("after a turn without tools, the context figure is dsh's own", async () => {
+    await tab.headerSays('Context')
+    const [own, dshs] = await contextShares(tab)
+    assert.ok(own > 0)
+    assert.equal(own, dshs)
+  })
+
+  let savedByFirstRead
+  await t.test('the header and the badges follow a turn while it runs, in every tab', async () => {
+    await web.resume(parent)
+    await read(parent, 'cart.js')
+    for (const each of [tab, second]) {
+      await each.headerSays(/^Saved/)
+      await each.row('cart.js').locator('.thresh-badge').waitFor()
+    }
+    await web.rest(parent, 'I have read the cart.')
+    savedByFirstRead = /^Saved [\d.K]+/.exec(await tab.header.textContent())[0]
+  })
+
+  await t.test('a fork has only what came before its point', async () => {
+    await web.resume(parent)
+    await read(parent, 'stock.js')
+    await parent.call('evict_tool_result', { targets: ['cart.js'] })
+    await web.rest(parent, 'The cart is out of the way.')
+    await tab
+      .row('Read')
+      .getByText(/^Evicted/)
+      .waitFor()
+
+    const { events } = await web.api('session.history', { sessionId: parent.id })
+    const atSeq = events.find(({ event }) => event.type === 'tool/result').event.seq
+    for (const title of ['Fork', 'Unopened fork']) {
+      await named((await web.api('session.fork', { sessionId: parent.id, atSeq })).sessionId, title)
+    }
+    await tab.goTo('Fork')
+    await tab.headerSays(savedByFirstRead)
+    assert.deepEqual(await listed(tab), ['cart.js'])
+  })
+
+  await t.test('/thresh switches one conversation, and its other tabs show that', async () => {
+    await tab.goTo('Parent')
+    for (const [word, caption, isShortened] of [
+      ['off', /^thresh off/, false],
+      ['on', /^Saved/, true],
+    ]) {
+      await tab.command(`/thresh ${word}`)
+      await Promise.all([tab.headerSays(caption), second.headerSays(caption)])
+      await web.resume(parent)
+      const shown = await bash(parent, `sh -c "head -n 200 build.log; echo ${word}"`)
+      assert.equal(!shown.includes(log.lines.slice(0, 200).join('\n')), isShortened)
+      await web.rest(parent)
+    }
+  })
+
+  await t.test("the panel's switch reaches other tabs, but not an earlier fork", async () => {
+    await tab.header.click()
+    await tab.dialog.getByRole('switch').click()
+    await second.headerSays(/^thresh off/)
+    await tab.escape()
+    await tab.goTo('Fork')
+    await tab.headerSays(savedByFirstRead)
+  })
+
+  /** Runs the build in a new conversation, and then makes one call about it. */
+  async function build(title, tool, argumentsFor) {
+    const agent = await web.open()
+    const shown = await bash(agent, BUILD, { description: 'Build the project' })
+    await agent.call(tool, argumentsFor(keyIn(shown)))
+    await web.rest(agent)
+    await named(agent.id, title)
+    return { agent, shown }
+  }
+  const kept = await build('Kept', 'evict_retrieve', key => ({ key, lines: '1-400' }))
+
+  await t.test('after /compact the context figure falls, in every tab', async () => {
+    await Promise.all([tab.goTo('Kept'), second.goTo('Kept')])
+    await second.headerSays('Context')
+    const [before] = await contextShares(second)
+    await tab.command('/compact')
+    for (const each of [tab, second]) {
+      await until('a lower figure', async () => (await contextShares(each))[0] < before)
+      const [own, dshs] = await contextShares(each)
+      assert.equal(own, dshs)
+    }
+    await second.page.close()
+  })
+
+  await t.test("what the model saw is this call's, though another conversation evicted the same text", async () => {
+    const other = await build('Evicted', 'evict_tool_result', key => ({ targets: [key] }))
+    const stub = other.agent.request.results[0].text
+    assert.equal(keyIn(stub), keyIn(kept.shown))
+    assert.notEqual(stub, kept.shown)
+
+    const seenBy = async link => {
+      await link.click()
+      await tab.text.getByText(log.lines[0]).waitFor()
+      await tab.press('What the model saw')
+      const seen = await tab.text.textContent()
+      await tab.escape()
+      return seen
+    }
+    const badge = tab.row('Build the project').locator('.thresh-link')
+    assert.equal(await seenBy(badge), kept.shown)
+    await tab.page.locator('.thresh-card summary').click()
+    assert.equal(await seenBy(tab.page.locator('.thresh-card .thresh-link')), kept.shown)
+    await tab.goTo('Evicted')
+    assert.equal(await seenBy(badge), stub)
+    await tab.page.close()
+  })
+
+  await web.stop()
+  const binaries = dsh.profile('web', 'thresh-plugin/bin')
+  const binary = join(binaries, readdirSync(binaries)[0], 'thresh')
+  dsh.write(binary, 'damaged')
+  web = await dsh.web()
+  const restarted = await Tab.open(browser, web.url, { title: 'Unopened fork' })
+
+  await t.test('with a damaged binary, the header says that nothing is masked, and what to do', async () => {
+    await restarted.headerSays('thresh is not running')
+    await restarted.header.click()
+    const notice = await restarted.dialog.getByRole('alert').textContent()
+    assert.match(notice, /secrets are not being masked/)
+    await restarted.shoot('outage')
+    await restarted.assertReadable()
+  })
+
+  await t.test('the notice goes by itself once the binary is repaired', async () => {
+    rmSync(binary)
+    copyFileSync(threshBinary, binary)
+    await restarted.dialog.getByRole('alert').waitFor({ state: 'detached' })
+    await restarted.escape()
+  })
+
+  await t.test('after a restart the figures are still there, even for a fork that was never opened', async () => {
+    await restarted.headerSays(savedByFirstRead)
+    assert.deepEqual(await listed(restarted), ['cart.js'])
+  })
+})

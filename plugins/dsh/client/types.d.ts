@@ -1,0 +1,72 @@
+// What the web client gets from dsh, and from the engine by way of ../web.js.
+import type { Block, Dispose } from '../dsh.js'
+import type { Configuration } from '../sidecar.js'
+
+type Require = (name: string) => unknown
+
+declare global {
+  interface Window {
+    __ModuleLoader__: { load(bundle: { id: string; factory(require: Require): object }): void }
+    __threshRequire: Require
+  }
+}
+
+export interface ClientContext {
+  inject(services: string[], start: (ctx: ClientContext) => void): void
+  effect(start: () => Dispose): void
+  slots: { inject(name: string, start: () => Dispose): void; register(options: object, view: unknown): Dispose }
+  locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
+  connection: { rpc: { call(channel: string, endpoint: string, payload: object): Promise<{ value: object }> } }
+}
+
+export interface HeaderProps {
+  sessionId: string
+  useSessions?<T>(select: (sessions: { byId?: Record<string, { cwd?: string }> }) => T): T
+  useSession?<T>(select: (session: { running?: boolean }) => T): T
+  useProjection?(name: 'contextPressure'): { projectedTokens?: number; contextWindow?: number } | undefined
+}
+
+export interface CardProps {
+  sessionId: string
+  /** A running call has `argsRaw`, and a finished one the rest. */
+  block: { argsRaw?: string; call?: { argsRaw: string } | null; content?: Block[]; isError?: boolean }
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: host.js gives each endpoint its type.
+export type Call = (channel: string, endpoint: string, payload: object) => Promise<any>
+export type Assets = Record<string, string>
+
+export type StatusResult = { id: string; key: string; label: string; before: number; after: number; evicted: boolean }
+
+/** The engine's `status` (docs/protocol.md), with `revision` and `faults` from the host. */
+export interface Status {
+  on: boolean
+  text: string
+  before: number
+  after: number
+  net: number
+  tokens: number
+  window: number
+  steps: { tokens: number; evicted: number }[]
+  results: StatusResult[]
+  revision: string
+  faults: string[]
+}
+
+export type ContextUse = { tokens: number; window: number }
+
+/** Names a stored text, and the call whose result it is. */
+export type Source = { key: string; session: string; cwd?: string; id?: string }
+
+/** The engine's `show`. */
+export interface ShownPage {
+  label: string
+  text: string
+  more: boolean
+  numbered: boolean
+  shown: string
+  unknown: boolean
+}
+
+export type Group = { title: string; titleZh: string; settings: string[] }
+export type SettingsView = Configuration & { groups: Group[]; chosen: string[] }
