@@ -9,12 +9,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/tiktoken-go/tokenizer"
 
-	"thresh/internal/provider"
 	"thresh/internal/replay"
 	"thresh/internal/report"
 )
@@ -39,20 +40,33 @@ func run(paths []string, w io.Writer) error {
 	defer stop()
 
 	var s replay.Summary
-	table := "| Cache prices (read, write) | Tool output saved | Prompt tokens saved | Peak context saved | Input cost saved | Edits missed | Runs over 5% dearer |\n" +
-		"|---|--:|--:|--:|--:|--:|--:|\n"
-	for _, name := range []string{"DeepSeek", "Anthropic"} {
-		prices := provider.Model{Provider: name}.Terms()
-		if s, err = replay.Run(ctx, files, replay.Options{Count: count, Prices: &prices}); err != nil {
+	table := "| Prices (cache read, cache write, output) | Bill saved | Input cost saved | Tool output saved | " +
+		"Prompt tokens saved | Peak context saved | Extra requests | Edits missed | Runs over 5% dearer |\n" +
+		"|---|--:|--:|--:|--:|--:|--:|--:|--:|\n"
+	for _, tariff := range replay.Tariffs() {
+		s, err = replay.Run(ctx, files, replay.Options{Count: count, Model: tariff.Model})
+		if err != nil {
 			return err
-		} else if skipped = append(skipped, s.Skipped...); len(skipped) > 0 {
+		}
+		skipped = append(skipped, s.Skipped...)
+		if len(skipped) > 0 {
 			return fmt.Errorf("%s: %s", skipped[0].Path, skipped[0].Reason)
 		}
-		table += fmt.Sprintf("| %s (%g, %g) | %s | %s | %s | %s | %s | %d |\n", name, prices.CacheRead, prices.CacheWrite,
-			report.Saved(s.Output), report.Saved(s.Prompts), report.Saved(s.Peak), report.Saved(s.Cost), report.Percent(s.EditsMissed, s.Edits), s.Dearer)
+		table += row(tariff, s)
 	}
-	_, err = fmt.Fprintf(w, "%s\nA replay of %d conversations with %d requests and %d tool calls, in o200k_base tokens.\n", table, s.Conversations, s.Requests, s.Calls)
+	const footer = "A replay of %d conversations with %d requests and %d tool calls, in o200k_base tokens.\n"
+	_, err = fmt.Fprintf(w, "%s\n"+footer, table, s.Conversations, s.Requests, s.Calls)
 	return err
+}
+
+func row(tariff replay.Tariff, s replay.Summary) string {
+	terms := tariff.Model.Terms()
+	cells := []string{
+		fmt.Sprintf("%s (%g, %g, %g)", tariff.Title, terms.CacheRead, terms.CacheWrite, terms.Output),
+		report.Saved(s.Bill), report.Saved(s.Cost), report.Saved(s.Output), report.Saved(s.Prompts), report.Saved(s.Peak),
+		report.Percent(s.Caused.Requests, s.Requests), report.Percent(s.EditsMissed, s.Edits), strconv.Itoa(s.Dearer),
+	}
+	return "| " + strings.Join(cells, " | ") + " |\n"
 }
 
 // counter remembers its counts, since the tokenizer is slow and each text comes once for each price.

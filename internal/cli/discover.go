@@ -27,17 +27,20 @@ func (a *app) discoverCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "discover [PATH...]",
 		Short: "Replay past conversations, and show what thresh would have saved",
-		Long: "Replay your past conversations with dsh, Claude Code, Codex and pi through the real engine. Show what it\n" +
-			"would have saved, where the tokens go, and which commands lack a reducer. It changes nothing.\n" +
+		Long: "Replay your past conversations with dsh, Claude Code, Codex and pi through the real engine.\n" +
+			"Show what share of the bill it would have saved, where the rest goes, and which commands lack\n" +
+			"a reducer. It changes nothing.\n" +
 			"With no PATH, a log or a folder of logs, it looks where those hosts keep theirs.",
 		Example: "  thresh discover --since 30d\n  thresh discover ~/.codex/sessions/2026 --format json",
 		RunE: func(c *cobra.Command, paths []string) (err error) {
 			options := replay.Options{Dirs: a.dirs, Count: tokens.Estimate}
 			options.Since, err = parseSince(since, time.Now())
-			if err := cmp.Or(err, oneOf("--format", format, "text", "json"), oneOf("--prices", prices, "logged", "deepseek", "anthropic")); err != nil {
+			if err := cmp.Or(err, oneOf("--format", format, "text", "json")); err != nil {
 				return err
-			} else if prices != "logged" {
-				options.Prices = new(provider.Model{Provider: prices}.Terms())
+			}
+			options.Model, err = pricedModel(prices)
+			if err != nil {
+				return err
 			}
 			summary, err := a.discover(c.Context(), paths, options)
 			if err != nil {
@@ -51,9 +54,25 @@ func (a *app) discoverCommand() *cobra.Command {
 		},
 	}
 	c.Flags().StringVar(&since, "since", "", sinceHelp)
-	c.Flags().StringVar(&prices, "prices", "logged", "the cache prices of this `provider`: deepseek, anthropic, or the one that is logged")
+	c.Flags().StringVar(&prices, "prices", loggedPrices,
+		"the prices and cache rules of this `provider`: deepseek, anthropic or anthropic-frozen")
 	c.Flags().StringVar(&format, "format", "text", "text or json")
 	return c
+}
+
+// loggedPrices is the value of --prices that takes each log's own model.
+const loggedPrices = "logged"
+
+// pricedModel returns the model that a value of --prices names. For the logged one it returns none.
+func pricedModel(prices string) (provider.Model, error) {
+	names := []string{loggedPrices}
+	for _, tariff := range replay.Tariffs() {
+		if tariff.Name == prices {
+			return tariff.Model, nil
+		}
+		names = append(names, tariff.Name)
+	}
+	return provider.Model{}, oneOf("--prices", prices, names...)
 }
 
 func (a *app) discover(ctx context.Context, paths []string, options replay.Options) (replay.Summary, error) {
@@ -68,7 +87,8 @@ func (a *app) discover(ctx context.Context, paths []string, options replay.Optio
 	files, skipped := replay.Find(paths, options.Since)
 	summary, err := replayWithProgress(ctx, files, options)
 	if errors.Is(err, context.Canceled) {
-		return summary, exitCode(130)
+		const interrupted = 128 + int(syscall.SIGINT) // A shell reports it so.
+		return summary, exitCode(interrupted)
 	} else if err != nil {
 		return summary, fmt.Errorf("a replay needs a temporary folder: %w", err)
 	}
@@ -78,15 +98,17 @@ func (a *app) discover(ctx context.Context, paths []string, options replay.Optio
 		a.warn(report.Printable("skipped " + s.Path + ": " + s.Reason))
 	}
 	if n := len(summary.Foreign); n > 0 {
-		a.warn(report.Printable("skipped " + sheet.Count(n, "file") + " with no conversation in a known format, such as " + summary.Foreign[0]))
+		const format = "skipped %s with no conversation in a known format, such as %s"
+		a.warn(report.Printable(fmt.Sprintf(format, sheet.Count(n, "file"), summary.Foreign[0])))
 	}
 	if summary.Conversations == 0 {
 		when := " in that time"
 		if options.Since.IsZero() {
 			when = ""
 		}
-		return summary, errors.New(report.Printable("found no conversation" + when + " in " + cmp.Or(strings.Join(places, ", "), "the usual places") +
-			"; name the logs of dsh, Claude Code, Codex or pi, or their folder"))
+		where := report.Printable(cmp.Or(strings.Join(places, ", "), "the usual places"))
+		const advice = "name the logs of dsh, Claude Code, Codex or pi, or their folder"
+		return summary, fmt.Errorf("found no conversation%s in %s; %s", when, where, advice)
 	}
 	return summary, nil
 }

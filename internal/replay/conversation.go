@@ -3,11 +3,10 @@ package replay
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/ledger"
 	"thresh/internal/provider"
@@ -17,7 +16,7 @@ import (
 
 // Where a log does not tell, a host is taken to be like dsh.
 const (
-	usualPreamble = 7500 // tokens of system prompt and tool schemas
+	usualPreamble = 7500 // These are the tokens of its system prompt and tool definitions.
 	usualWindow   = 1_000_000
 )
 
@@ -29,34 +28,33 @@ type conversation struct {
 	engine  *engine.Engine
 	tally   *ledger.Tally
 
-	entries       []entry
-	at            map[string]int // the index of each result
+	entries       []entry        // These make up the context with thresh, after its preamble.
+	at            map[string]int // It gives the index of each result in entries, by id.
+	holders       map[string]int // It gives the index of the newest result that had each name.
 	without, with prompt
-	started       bool // the preamble is in the contexts
-	preamble      int  // its size with thresh
-	logged        int  // the size of the last request, by the log
-	lastRequest   time.Time
-	results       int
+	shares        ledger.Shares // These are of the logged context.
+	started       bool          // The preamble is in the contexts.
+	preamble      int           // This is its size with thresh.
+
+	open        *openRequest
+	turn        int // It counts the logged requests.
+	loggedSize  int // This is the size of the last request, by the log.
+	lastRequest time.Time
+	results     int
 }
 
 // An entry is a piece of the context with thresh.
 type entry struct {
 	text     string
-	original string // of a result
+	original string // A result has the text that was logged.
 	tokens   int
-}
-
-// A prompt is a context's size, and how much of its start the provider has cached.
-type prompt struct{ size, cached int }
-
-func (p *prompt) send(prices provider.Terms) (cost float64) {
-	cost = prices.CacheRead*float64(p.cached) + prices.CacheWrite*float64(p.size-p.cached)
-	p.cached = p.size
-	return cost
+	turn     int
 }
 
 func newConversation(l *log, s store.Store, options Options) *conversation {
-	c := &conversation{log: l, options: options, tally: ledger.NewTally(time.Time{}), at: map[string]int{}}
+	c := &conversation{
+		log: l, options: options, tally: ledger.NewTally(time.Time{}), at: map[string]int{}, holders: map[string]int{},
+	}
 	c.kinds, c.commands = map[string]*Output{}, map[string]*Output{}
 	c.engine = engine.New(engine.Options{
 		Dirs: options.Dirs, Store: s, Program: func() string { return "thresh" },
@@ -70,8 +68,10 @@ func newConversation(l *log, s store.Store, options Options) *conversation {
 	return c
 }
 
+// counts reports whether the present record is the conversation's own, and in the time that was asked for.
 func (c *conversation) counts() bool {
-	return c.Now.IsZero() || !c.Now.Before(c.Forked) && !c.Now.Before(c.options.Since)
+	isEarly := c.Now.Before(c.Forked) || c.Now.Before(c.options.Since)
+	return c.Now.IsZero() || !isEarly
 }
 
 func (c *conversation) scope() engine.Scope { return engine.Scope{Session: "replay", Cwd: c.Cwd} }
@@ -81,12 +81,25 @@ func (c *conversation) apply(e transcript.Event) {
 	switch e.Kind {
 	case transcript.Message:
 		c.addToBoth(e.Text, c.options.Count(e.Text))
+	case transcript.Reply:
+		c.addReply(e.Text)
 	case transcript.Request:
 		c.request(e.Size)
+	case transcript.Usage:
+		c.noteUsage(e)
 	case transcript.Result:
 		c.result(e.Call)
 	case transcript.Compaction:
 		c.forget()
+	}
+}
+
+// addReply adds text that the model wrote.
+func (c *conversation) addReply(text string) {
+	tokens := c.options.Count(text)
+	c.addToBoth(text, tokens)
+	if c.open != nil {
+		c.open.written += tokens
 	}
 }
 
@@ -96,6 +109,7 @@ func (c *conversation) addToBoth(text string, tokens int) {
 }
 
 func (c *conversation) add(e entry) {
+	e.turn = c.turn
 	c.entries = append(c.entries, e)
 	c.with.size += e.tokens
 }
@@ -103,22 +117,26 @@ func (c *conversation) add(e entry) {
 // forget starts afresh when the host has dropped history. Whatever it kept, no saving on that is claimed.
 func (c *conversation) forget() {
 	c.engine.Forget(c.scope())
-	c.entries, c.without, c.with, c.started, c.logged = nil, prompt{}, prompt{}, false, 0
+	c.entries, c.without, c.with, c.shares = nil, prompt{}, prompt{}, ledger.Shares{}
+	c.started, c.loggedSize = false, 0
 	clear(c.at)
+	clear(c.holders)
 }
 
-func (c *conversation) request(logged int) {
-	if logged > 0 {
-		if float64(logged) < ledger.Compacted*float64(c.logged) {
+// request replays a request whose size was logged as size, or 0.
+func (c *conversation) request(size int) {
+	c.settle()
+	if size > 0 {
+		if float64(size) < ledger.Compacted*float64(c.loggedSize) {
 			c.forget()
 		}
-		c.logged = logged
+		c.loggedSize = size
 	}
 	if !c.started {
-		c.start(logged)
+		c.start(size)
 	}
-	// The log's own count also has what cannot be replayed: the preamble, reasoning, images.
-	if unseen := logged - c.without.size; unseen > 0 {
+	// The log's own count also has what cannot be replayed, such as reasoning and images.
+	if unseen := size - c.without.size; unseen > 0 {
 		c.addToBoth("", unseen)
 	}
 
@@ -126,79 +144,78 @@ func (c *conversation) request(logged int) {
 	if !c.lastRequest.IsZero() {
 		idle = c.Now.Sub(c.lastRequest)
 	}
-	if c.lastRequest = c.Now; idle > c.prices().CacheLife {
+	c.lastRequest = c.Now
+	terms := c.terms()
+	if idle > terms.CacheLife {
 		c.without.cached, c.with.cached = 0, 0
 	}
 	if c.host.Evicts {
-		c.step(idle)
+		c.step(terms, idle)
 	}
-	c.send(true)
+	c.sendLogged(terms)
+	c.turn++
 }
 
-// start puts the host's preamble and thresh's in front of the context.
-func (c *conversation) start(logged int) {
+// start puts the host's preamble and thresh's in front of a context whose first request was logged with size.
+func (c *conversation) start(size int) {
 	tools, text := c.engine.Describe()
 	if len(tools) > 0 {
 		schemas, _ := json.Marshal(tools)
-		text += string(schemas)
+		text = string(schemas) + text
 	}
-	ours, theirs := c.options.Count(text), max(0, logged-c.without.size)
-	if logged == 0 {
+	ours, theirs := c.options.Count(text), max(0, size-c.without.size)
+	if size == 0 {
 		theirs = usualPreamble
 	}
 	c.preamble = ours + theirs
-	c.without.size, c.with.size, c.started = c.without.size+theirs, c.with.size+c.preamble, true
+	c.without.size += theirs
+	c.with.size += c.preamble
+	c.started = true
 }
 
-func (c *conversation) prices() provider.Terms {
-	if c.options.Prices != nil {
-		return *c.options.Prices
+func (c *conversation) model() provider.Model {
+	return cmp.Or(c.options.Model, provider.Model{Provider: c.Provider, Name: c.Model})
+}
+
+// terms returns the prices of the model in use. The user's own prices are for the logged model only.
+func (c *conversation) terms() provider.Terms {
+	model, settings := c.model(), config.Settings{}
+	if c.options.Model == (provider.Model{}) {
+		settings = c.engine.Config(c.Cwd).Settings
 	}
-	return engine.TermsOf(engine.Step{Provider: c.Provider, Model: c.Model}, c.engine.Config(c.Cwd).Settings)
+	return engine.TermsOf(engine.Step{Provider: model.Provider, Model: model.Name}, settings)
 }
 
-func (c *conversation) step(idle time.Duration) {
-	prices := c.prices()
+// step lets the engine evict, and takes from the cache what that forfeits.
+func (c *conversation) step(terms provider.Terms, idle time.Duration) {
+	model := c.model()
 	first := len(c.entries)
 	for _, r := range c.engine.Step(engine.Step{
-		Scope: c.scope(), Tokens: c.with.size, Window: cmp.Or(c.Window, usualWindow), Provider: c.Provider, Model: c.Model,
-		IdleMs: float64(idle.Milliseconds()), CacheRead: prices.CacheRead, CacheWrite: prices.CacheWrite,
+		Scope: c.scope(), Tokens: c.with.size, Window: cmp.Or(c.Window, usualWindow),
+		Provider: model.Provider, Model: model.Name, IdleMs: float64(idle.Milliseconds()),
 	}) {
 		e, tokens := &c.entries[c.at[r.ID]], c.options.Count(r.Text)
 		c.with.size += tokens - e.tokens
-		e.text, e.tokens, first = r.Text, tokens, min(first, c.at[r.ID])
+		e.text, e.tokens = r.Text, tokens
+		first = min(first, c.at[r.ID])
 	}
-	if first < len(c.entries) {
-		unchanged := c.preamble
+	if first == len(c.entries) {
+		return
+	}
+	unchanged := c.preamble
+	// A provider that looks back only so far finds nothing of the history before an older edit.
+	if terms.LookBack == 0 || c.turn-c.entries[first].turn <= terms.LookBack {
 		for _, e := range c.entries[:first] {
 			unchanged += e.tokens
 		}
-		c.with.cached = min(c.with.cached, unchanged)
 	}
-}
-
-// send counts a request with thresh and, if it was logged, the same without.
-func (c *conversation) send(logged bool) {
-	prices := c.prices()
-	f := Figures{Prompts: Pair{With: float64(c.with.size)}, Cost: Pair{With: c.with.send(prices)}}
-	if logged {
-		f.Requests, f.Prompts.Without, f.Cost.Without = 1, float64(c.without.size), c.without.send(prices)
-	}
-	if c.counts() {
-		c.Figures.add(f)
-		c.Peak = Pair{max(c.Peak.Without, f.Prompts.Without), max(c.Peak.With, f.Prompts.With)}
-	}
+	c.with.cached = min(c.with.cached, unchanged)
 }
 
 func (c *conversation) result(call engine.Call) {
-	if call.Tool == engine.Edit {
-		if missed := c.reread(quotedLines(call)); c.counts() {
-			c.Edits++
-			c.EditsMissed += missed
-		}
-	}
-	arguments := strings.TrimSuffix(call.ArgumentText(), "\n")
-	c.addToBoth(arguments, c.options.Count(arguments))
+	arguments := call.ArgumentText()
+	c.askAgainFor(call, arguments)
+	c.addReply(arguments)
 
 	c.results++
 	call.Scope, call.ID = c.scope(), strconv.Itoa(c.results)
@@ -209,41 +226,20 @@ func (c *conversation) result(call engine.Call) {
 		after = c.options.Count(report.Text)
 	}
 	c.at[call.ID] = len(c.entries)
+	for name := range names(original) {
+		c.holders[name] = len(c.entries)
+	}
 	c.without.size += before
-	c.add(entry{report.Text, original, after})
+	c.shares.Results += before
+	c.shares.NewResults += before
+	c.add(entry{text: report.Text, original: original, tokens: after})
 	if c.counts() {
 		c.classify(call, report.Stages, Pair{float64(before), float64(after)})
 	}
 }
 
-// reread charges for an edit that quotes lines which thresh took out of view: the agent
-// would have had to get their results back, in one more request. It returns 1 if so.
-func (c *conversation) reread(quoted []string) (missed int) {
-	for _, line := range quoted {
-		if c.newest(func(e entry) bool { return strings.Contains(e.text, line) }) != nil {
-			continue
-		}
-		if e := c.newest(func(e entry) bool { return strings.Contains(e.original, line) }); e != nil {
-			c.add(entry{text: e.original, tokens: c.options.Count(e.original)})
-			missed = 1
-		}
-	}
-	if missed > 0 {
-		c.send(false)
-	}
-	return missed
-}
-
-func (c *conversation) newest(match func(entry) bool) *entry {
-	for i, e := range slices.Backward(c.entries) {
-		if match(e) {
-			return &c.entries[i]
-		}
-	}
-	return nil
-}
-
 func (c *conversation) finish() outcome {
+	c.settle()
 	c.Name, c.reducers = c.host.Name, c.tally.Gain().Reducers
 	if c.Requests > 0 {
 		c.Conversations = 1

@@ -27,7 +27,7 @@ func readPortable(t *transcript.Transcript, record map[string]gjson.Result) {
 	switch record["type"].Str {
 	case "assistant":
 		t.Request(0)
-		t.Say(record["text"].Str)
+		t.Emit(transcript.Event{Kind: transcript.Reply, Text: record["text"].Str})
 	case "user":
 		t.Say(record["text"].Str)
 	case "tool":

@@ -23,9 +23,9 @@ import (
 type Options struct {
 	Dirs  config.Dirs      // whose settings apply; zero for the defaults
 	Count func(string) int // a text's tokens; it is called from several goroutines
-	// Prices, if set, stands for the provider that each log names.
-	Prices *provider.Terms
-	Since  time.Time // what came before is replayed, but not counted
+	// Model, if set, stands for the one that each log names.
+	Model provider.Model
+	Since time.Time // what came before is replayed, but not counted
 	// Progress hears how many files are done. It may be nil.
 	Progress func(done int)
 }

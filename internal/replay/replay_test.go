@@ -200,7 +200,8 @@ func TestLedgerAgreesWithReplay(t *testing.T) {
 		records = append(records, record{"tool": "read", "path": fmt.Sprint("file", i, ".go"), "output": source(i, 150)})
 	}
 	l := &log{Transcript: transcript.Transcript{Window: 100_000, Model: "deepseek"}}
-	c := newConversation(l, store.Store{Dir: t.TempDir()}, Options{Count: tokens.Estimate, Prices: new(provider.Model{Provider: "anthropic"}.Terms())})
+	options := Options{Count: tokens.Estimate, Model: provider.Model{Name: "claude-opus-5"}}
+	c := newConversation(l, store.Store{Dir: t.TempDir()}, options)
 	l.Emit = c.apply
 	if err := l.read(strings.NewReader(portableLog(records...)), t.Context().Err); err != nil {
 		t.Fatal(err)

@@ -27,26 +27,35 @@ func (p *Pair) add(q Pair) { p.Without, p.With = p.Without+q.Without, p.With+q.W
 // Saved may be negative.
 func (p Pair) Saved() float64 { return p.Without - p.With }
 
+// SavedPercent returns the saving as a share of the logged figure, to two places.
+func (p Pair) SavedPercent() float64 { return math.Round(100*100*p.Saved()/max(1, p.Without)) / 100 }
+
 // MarshalJSON rounds the figures, and adds the saving in per cent.
 func (p Pair) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string]float64{
-		"without": math.Round(p.Without), "with": math.Round(p.With), "savedPercent": math.Round(1e4*p.Saved()/max(1, p.Without)) / 100,
+		"without": math.Round(p.Without), "with": math.Round(p.With), "savedPercent": p.SavedPercent(),
 	})
 }
 
-// Figures are sums over conversations.
+// Figures are sums over conversations. Costs are in tokens of plain input.
 type Figures struct {
-	Name          string `json:"name,omitempty"` // of their host
+	Name          string `json:"name,omitempty"` // It is their host's.
 	Conversations int    `json:"conversations"`
 	Requests      int    `json:"requests"`
 	Calls         int    `json:"calls"`
-	Output        Pair   `json:"toolOutput"`   // as first shown
-	Prompts       Pair   `json:"promptTokens"` // of every request
-	Cost          Pair   `json:"inputCost"`    // in tokens of plain input
-	Peak          Pair   `json:"peakContext"`  // of each conversation's largest request
-	Edits         int    `json:"edits"`
-	EditsMissed   int    `json:"editsMissed"` // they quote a line that thresh had taken out of view
-	Dearer        int    `json:"dearer"`      // conversations that cost over 5% more
+
+	// Logged is what the provider counted, in the requests for which the logs tell. All else is estimated.
+	Logged  ledger.Charges `json:"logged"`
+	Output  Pair           `json:"toolOutput"`   // This is as it was first shown.
+	Prompts Pair           `json:"promptTokens"` // This sums every request.
+	Cost    Pair           `json:"inputCost"`
+	Bill    Pair           `json:"bill"`        // This is the cost of input and output.
+	Peak    Pair           `json:"peakContext"` // This sums each conversation's largest request.
+
+	Caused      ledger.Caused `json:"caused"`
+	Edits       int           `json:"edits"`
+	EditsMissed int           `json:"editsMissed"` // These quote a line that thresh had taken out of view.
+	Dearer      int           `json:"dearer"`      // These conversations cost over 5% more.
 }
 
 func (f *Figures) add(g Figures) {
@@ -56,7 +65,10 @@ func (f *Figures) add(g Figures) {
 	f.Output.add(g.Output)
 	f.Prompts.add(g.Prompts)
 	f.Cost.add(g.Cost)
+	f.Bill.add(g.Bill)
 	f.Peak.add(g.Peak)
+	f.Logged.Add(g.Logged)
+	f.Caused.Add(g.Caused)
 	f.Edits += g.Edits
 	f.EditsMissed += g.EditsMissed
 	f.Dearer += g.Dearer
@@ -67,7 +79,7 @@ type Output struct {
 	Name    string `json:"name"`
 	Calls   int    `json:"calls"`
 	Tokens  Pair   `json:"tokens"`
-	reduced bool   // a reducer for its format shortened one of them
+	reduced bool   // A reducer for its format shortened one of them.
 }
 
 func addOutput(sums map[string]*Output, name string, o Output) {
@@ -81,12 +93,13 @@ func addOutput(sums map[string]*Output, name string, o Output) {
 // A Summary is what a replay found. Its lists start with the largest.
 type Summary struct {
 	Figures
-	Hosts     []Figures `json:"hosts"`
-	Kinds     []Output  `json:"kinds"`
-	Unreduced []Output  `json:"unreduced"` // commands that print much, and that no reducer for their format shortened
-	Reducers  []Saving  `json:"reducers"`
-	Skipped   []Skip    `json:"skipped"` // damaged files
-	Foreign   []string  `json:"foreign"` // files with no conversation in a known format
+	Hosts     []Figures       `json:"hosts"`
+	Kinds     []Output        `json:"kinds"`
+	Unreduced []Output        `json:"unreduced"` // These commands print much, and no reducer knew their format.
+	Unused    []ledger.Unused `json:"unusedDefinitions"`
+	Reducers  []Saving        `json:"reducers"`
+	Skipped   []Skip          `json:"skipped"` // These files are damaged.
+	Foreign   []string        `json:"foreign"` // These hold no conversation in a known format.
 }
 
 // A Saving is what one reducer took out, by the engine's own estimate.
@@ -131,7 +144,9 @@ func summarize(files []string, outcomes []outcome) Summary {
 			reducers[r.Name] = &Saving{r.Name, sum.Results + r.Results, sum.Tokens + r.Net}
 		}
 	}
-	maps.DeleteFunc(commands, func(_ string, o *Output) bool { return o.reduced || o.Tokens.With < worthReducing*float64(o.Calls) })
+	maps.DeleteFunc(commands, func(_ string, o *Output) bool {
+		return o.reduced || o.Tokens.With < worthReducing*float64(o.Calls)
+	})
 	s.Hosts = largestFirst(hosts, func(f Figures) float64 { return f.Prompts.Without })
 	s.Kinds = largestFirst(kinds, func(o Output) float64 { return o.Tokens.Without })
 	s.Unreduced = largestFirst(commands, func(o Output) float64 { return o.Tokens.With })

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/ledger"
 )
 
 // A Format is one host's way of logging a conversation, as one JSON record a line.
@@ -24,9 +25,14 @@ type Format struct {
 // An Event is the next thing that happened to the model's context.
 type Event struct {
 	Kind EventKind
-	Text string    // A Message has its text.
+	Text string    // A Message or a Reply has its text.
 	Size int       // A Request has its size in tokens, if the log tells.
 	Call call.Call // A Result has its call.
+
+	// A Usage has the provider's counts for the last request, and its price if the host knew one.
+	// If a log tells them more than once, the last stands.
+	Counts  ledger.Counts
+	Dollars float64
 }
 
 // An EventKind says what happened.
@@ -35,7 +41,9 @@ type EventKind int
 // The kinds of event.
 const (
 	Message EventKind = iota
+	Reply             // It is a message that the model wrote.
 	Request
+	Usage
 	Result
 	Compaction
 )
@@ -63,6 +71,17 @@ func (t *Transcript) Say(text string) { t.Emit(Event{Kind: Message, Text: text})
 
 // Request notes a request to the model. size is its tokens, or 0 if the log does not tell.
 func (t *Transcript) Request(size int64) { t.Emit(Event{Kind: Request, Size: int(size)}) }
+
+// Usage notes what the provider counted for the last request. usage is in the host's format.
+func (t *Transcript) Usage(format ledger.UsageFormat, usage gjson.Result) {
+	t.Emit(Event{Kind: Usage, Counts: format.Counts(usage), Dollars: format.Cost(usage)})
+}
+
+// Counted notes a request together with its usage.
+func (t *Transcript) Counted(format ledger.UsageFormat, usage gjson.Result) {
+	t.Request(int64(format.Counts(usage).Prompt()))
+	t.Usage(format, usage)
+}
 
 // Compact notes that the host has dropped history.
 func (t *Transcript) Compact() { t.Emit(Event{Kind: Compaction}) }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/ledger"
 	"thresh/internal/transcript"
 )
 
@@ -16,6 +17,14 @@ func logFormat() *transcript.Format {
 		Folders: func(home string) []string { return []string{filepath.Join(folder(home), "projects")} },
 		Begins:  func(record gjson.Result) bool { return record.Get("parentUuid").Exists() },
 		Reader:  func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
+	}
+}
+
+// usageFormat reads the usage in a reply. It does not tell reasoning from other output.
+func usageFormat() ledger.UsageFormat {
+	return ledger.UsageFormat{
+		Input: "input_tokens", Cached: "cache_read_input_tokens", Written: "cache_creation_input_tokens",
+		Output: "output_tokens",
 	}
 }
 
@@ -61,11 +70,13 @@ func (l *logReader) read(record gjson.Result) {
 // noteReply notes the request that a reply answers, unless Claude Code made the reply up itself.
 func (l *logReader) noteReply(message gjson.Result) {
 	id, model := message.Get("id").Str, message.Get("model").Str
-	if id == l.lastReply || model == "<synthetic>" {
+	if model == "<synthetic>" {
+		return
+	}
+	if id == l.lastReply {
+		l.Usage(usageFormat(), message.Get("usage")) // Only a reply's last record counts all of its output.
 		return
 	}
 	l.lastReply, l.Model = id, model
-	usage := message.Get("usage").Map()
-	cached := usage["cache_read_input_tokens"].Int() + usage["cache_creation_input_tokens"].Int()
-	l.Request(usage["input_tokens"].Int() + cached)
+	l.Counted(usageFormat(), message.Get("usage"))
 }

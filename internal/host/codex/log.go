@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/ledger"
 	"thresh/internal/transcript"
 )
 
@@ -16,6 +17,14 @@ func logFormat() *transcript.Format {
 		Folders: func(home string) []string { return []string{filepath.Join(folder(home), "sessions")} },
 		Begins:  func(record gjson.Result) bool { return record.Get("type").Str == "session_meta" },
 		Reader:  func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
+	}
+}
+
+// usageFormat reads one request's usage in a token_count event.
+func usageFormat() ledger.UsageFormat {
+	return ledger.UsageFormat{
+		Input: "input_tokens", Cached: "cached_input_tokens", Written: "cache_write_input_tokens",
+		Output: "output_tokens", Reasoning: "reasoning_output_tokens", InputHasCached: true,
 	}
 }
 
@@ -36,7 +45,9 @@ func (l *logReader) read(record gjson.Result) {
 		l.Compact()
 	case "event_msg":
 		if payload.Get("type").Str == "token_count" {
-			l.size = payload.Get("info.last_token_usage.total_tokens").Int()
+			usage := payload.Get("info.last_token_usage")
+			l.size = usage.Get("total_tokens").Int()
+			l.Usage(usageFormat(), usage)
 		}
 	case "response_item":
 		l.readItem(payload)

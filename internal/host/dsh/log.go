@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/ledger"
 	"thresh/internal/transcript"
 )
 
@@ -18,6 +19,14 @@ func logFormat() *transcript.Format {
 			return record.Get("type").Str == "session" && record.Get("createdAt").Exists()
 		},
 		Reader: func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
+	}
+}
+
+// usageFormat reads the usage of an answer, as an event has it. dsh knows no prices.
+func usageFormat() ledger.UsageFormat {
+	return ledger.UsageFormat{
+		Input: "inputTokens", Cached: "cacheReadTokens", Written: "cacheWriteTokens",
+		Output: "outputTokens", Reasoning: "reasoningTokens",
 	}
 }
 
@@ -51,8 +60,7 @@ func (l *logReader) read(record gjson.Result) {
 	case "user/message":
 		l.Say(transcript.TextOf(data.Get("content")))
 	case "assistant/message":
-		usage := data.Get("usage").Map()
-		l.Request(usage["inputTokens"].Int() + usage["cacheReadTokens"].Int() + usage["cacheWriteTokens"].Int())
+		l.Counted(usageFormat(), data.Get("usage"))
 		l.Say(transcript.TextOf(data.Get("message.content")))
 	case "tool/call":
 		l.Ask(data.Get("callId").Str, data.Get("name").Str, data.Get("arguments").Raw)

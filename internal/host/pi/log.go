@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/ledger"
 	"thresh/internal/transcript"
 )
 
@@ -16,6 +17,15 @@ func logFormat() *transcript.Format {
 			return record.Get("type").Str == "session" && record.Get("timestamp").Exists()
 		},
 		Reader: func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
+	}
+}
+
+// usageFormat reads the usage in a message, and the prices in a model's cost.
+func usageFormat() ledger.UsageFormat {
+	return ledger.UsageFormat{
+		Input: "input", Cached: "cacheRead", Written: "cacheWrite", Output: "output", Reasoning: "reasoning",
+		Dollars:    "cost.total",
+		InputPrice: "input", CachedPrice: "cacheRead", WrittenPrice: "cacheWrite", OutputPrice: "output",
 	}
 }
 
@@ -49,8 +59,7 @@ func (l *logReader) readMessage(message map[string]gjson.Result) {
 		l.Say(text)
 	case "assistant":
 		l.Provider, l.Model = message["provider"].Str, message["model"].Str
-		usage := message["usage"].Map()
-		l.Request(usage["input"].Int() + usage["cacheRead"].Int() + usage["cacheWrite"].Int())
+		l.Counted(usageFormat(), message["usage"])
 		l.Say(text)
 		for _, block := range message["content"].Get(`#(type=="toolCall")#`).Array() {
 			l.Ask(block.Get("id").Str, block.Get("name").Str, block.Get("arguments").Raw)

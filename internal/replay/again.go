@@ -1,0 +1,117 @@
+package replay
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"thresh/internal/engine"
+)
+
+const (
+	// askTokens is about what the model writes to ask for something again.
+	askTokens = 100
+	// linesAround is how far the model is taken to look on each side of a name.
+	linesAround = 60
+	// A name of shortestName bytes or more can hardly be guessed.
+	shortestName = 8
+)
+
+// askAgainFor charges for a call that needs something which thresh has taken out of view.
+// The agent would have had to get that back first, in one more request.
+func (c *conversation) askAgainFor(call engine.Call, arguments string) {
+	missedEdit := call.Tool == engine.Edit && c.reread(quotedLines(call))
+	missedName := c.lookUp(arguments)
+	if missedEdit || missedName {
+		c.sendExtra(askTokens)
+	}
+	if !c.counts() {
+		return
+	}
+	if call.Tool == engine.Edit {
+		c.Edits++
+	}
+	if missedEdit {
+		c.EditsMissed++
+	}
+	if missedEdit || missedName {
+		c.Caused.Retrievals++
+	}
+}
+
+// reread brings back, whole, each result that held a quoted line which is no longer in view.
+func (c *conversation) reread(quoted []string) (missed bool) {
+	for _, line := range quoted {
+		if c.isInView(line) {
+			continue
+		}
+		for _, e := range slices.Backward(c.entries) {
+			if strings.Contains(e.original, line) {
+				c.bringBack(e.original)
+				missed = true
+				break
+			}
+		}
+	}
+	return missed
+}
+
+// lookUp brings back the lines around each name that a call uses, and that is no longer in view.
+func (c *conversation) lookUp(arguments string) (missed bool) {
+	for name := range names(arguments) {
+		holder, wasShown := c.holders[name]
+		if !wasShown || strings.Contains(c.entries[holder].text, name) || c.isInView(name) {
+			continue
+		}
+		lines := strings.SplitAfter(c.entries[holder].original, "\n")
+		at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, name) })
+		c.bringBack(strings.Join(lines[max(0, at-linesAround):min(len(lines), at+linesAround)], ""))
+		missed = true
+	}
+	return missed
+}
+
+func (c *conversation) bringBack(text string) {
+	c.add(entry{text: text, tokens: c.options.Count(text)})
+}
+
+func (c *conversation) isInView(text string) bool {
+	for _, e := range slices.Backward(c.entries) {
+		if strings.Contains(e.text, text) {
+			return true
+		}
+	}
+	return false
+}
+
+// names yields the long identifiers in text that join several words, such as "orderTotal" or "max_retries".
+func names(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		isSeparator := func(r rune) bool { return !isLetter(r) && r != '_' && (r < '0' || r > '9') }
+		for word := range strings.FieldsFuncSeq(text, isSeparator) {
+			if len(word) < shortestName {
+				continue
+			}
+			name := strings.TrimLeft(word, "0123456789")
+			if len(name) >= shortestName && joinsWords(name) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+func joinsWords(name string) bool {
+	for i := 1; i < len(name); i++ {
+		before, here := rune(name[i-1]), rune(name[i])
+		isCamel := isLower(before) && isUpper(here)
+		isSnake := here == '_' && isLetter(before) && i+1 < len(name) && isLetter(rune(name[i+1]))
+		if isCamel || isSnake {
+			return true
+		}
+	}
+	return false
+}
+
+func isLower(r rune) bool  { return 'a' <= r && r <= 'z' }
+func isUpper(r rune) bool  { return 'A' <= r && r <= 'Z' }
+func isLetter(r rune) bool { return isLower(r) || isUpper(r) }
