@@ -3,21 +3,24 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"thresh/internal/engine"
 	"thresh/internal/evict"
+	"thresh/internal/proc"
 	"thresh/internal/sheet"
 )
 
 func (a *app) gcCommand() *cobra.Command {
 	var days int
 	c := &cobra.Command{
-		Use:     "gc",
-		Short:   "Remove stored text that has long been unused",
-		Long:    "Remove the conversations and texts that nothing has used for keepDays.\nthresh also does this by itself, once a day. The ledger stays.",
+		Use:   "gc",
+		Short: "Remove stored text that has long been unused",
+		Long: "Remove the conversations and texts that nothing has used for keepDays.\n" +
+			"thresh also does this by itself, once a day. The ledger stays.",
 		Example: "  thresh gc\n  thresh gc --keep-days 7",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
@@ -36,6 +39,14 @@ func (a *app) gcCommand() *cobra.Command {
 			return nil
 		},
 	}
-	c.Flags().IntVar(&days, "keep-days", 0, "keep what was used in this many `days`, in place of the keepDays setting")
+	c.Flags().IntVar(&days, "keep-days", 0,
+		"keep what was used in this many `days`, in place of the keepDays setting")
 	return c
+}
+
+// collectApart starts `thresh gc` and leaves it running. If that fails, a later call tries again.
+func collectApart() {
+	if self, err := os.Executable(); err == nil {
+		_ = proc.Detach(self, "gc")
+	}
 }

@@ -96,7 +96,7 @@ func (a *app) stores() []store.Store {
 // options wires an engine to the usual store, for a model that has only a shell to get text back with.
 func (a *app) options(host string) engine.Options {
 	return engine.Options{
-		Dirs: a.dirs, Store: a.store(), Host: host, Program: sync.OnceValue(program), Environ: os.Environ,
+		Dirs: a.dirs, Store: a.store(), Host: host, Program: sync.OnceValue(program), CollectApart: collectApart, Environ: os.Environ,
 		Warn: func(p config.Problem) { a.warn(p.Message) },
 	}
 }

@@ -20,6 +20,7 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			options := a.options(host)
 			options.Tools = true
+			options.CollectApart = nil // No call waits for it here, and only this process knows the host's keepDays.
 			e := engine.New(options)
 			go func() {
 				for range time.Tick(time.Minute) { // not at once: the host's settings come first

@@ -27,6 +27,8 @@ type Options struct {
 	Tools bool
 	// ShortLived says that the process ends after one call, so that it reads only the end of a long conversation.
 	ShortLived bool
+	// CollectApart, if set, starts the daily clean-up in another process, so that no call waits for it.
+	CollectApart func()
 	// Program returns how a shell starts this binary, for markers that name `thresh recall`.
 	Program func() string
 	// Environ returns the host's environment, whose secrets are masked wherever they turn up. It may be nil.
@@ -203,5 +205,13 @@ func (e *Engine) book(p *profile, r ledger.Record) {
 
 // Tidy removes what has long been unused, at most once a day.
 func (e *Engine) Tidy() {
-	e.Store.CollectDaily(time.Duration(e.profile("").Settings.KeepDays) * 24 * time.Hour)
+	switch {
+	case !e.Store.ClaimCollection():
+		return
+	case e.CollectApart != nil:
+		e.CollectApart()
+	default:
+		keep := time.Duration(e.profile("").Settings.KeepDays) * 24 * time.Hour
+		_, _ = e.Store.Collect(keep) // `thresh gc` reports what goes wrong.
+	}
 }

@@ -22,7 +22,7 @@ type eventLog struct {
 
 func logOf(s store.Store, session string) eventLog {
 	stem := path.Join(store.SessionsDir, sum(session))
-	return eventLog{store: s, name: stem + ".log", facts: stem + ".facts"}
+	return eventLog{store: s, name: stem + store.LogSuffix, facts: stem + store.FactsSuffix}
 }
 
 // events yields each line of a log with its event. A torn line may have been an eviction,

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -31,32 +33,53 @@ func (s Store) Collect(keep time.Duration) (Swept, error) {
 	} else if err != nil {
 		return swept, err
 	}
-	if err := errors.Join(s.prepare(), os.WriteFile(s.path(sweptFile), nil, 0o600)); err != nil {
+	if err := s.prepare(); err != nil {
 		return swept, err
 	}
-	if err := s.sweep(tempDir, day, nil, &swept); err != nil || keep == 0 {
-		return swept, err
+	err := s.sweep(tempDir, day, nil, &swept)
+	if err == nil && keep > 0 {
+		err = s.sweepUnused(keep, &swept)
 	}
-	if err := s.sweep(SessionsDir, keep, nil, &swept); err != nil {
-		return swept, err
-	}
-	named, err := s.keysInSessions()
-	if err != nil {
-		return swept, err
-	}
-	err = errors.Join(s.sweep(textsDir, keep, named, &swept), s.sweep(shownDir, keep, named, &swept))
-	return swept, err
+	return swept, errors.Join(err, s.stampCollection(time.Now()))
 }
 
-// CollectDaily runs Collect if a day has passed since it last ran, or since the store was made.
-func (s Store) CollectDaily(keep time.Duration) {
+// ClaimCollection reports whether a day has passed since the last collection, or since the store was made.
+// If so, it keeps saying no for an hour, which gives the caller time to collect and retries a collection that died.
+func (s Store) ClaimCollection() bool {
 	last, err := os.Stat(s.path(sweptFile))
 	if err != nil {
 		last, err = os.Stat(s.path(formatFile))
 	}
-	if err == nil && time.Since(last.ModTime()) > day {
-		_, _ = s.Collect(keep) // `thresh gc` reports what goes wrong
+	if err != nil || time.Since(last.ModTime()) <= day || s.checkFormat() != nil {
+		return false
 	}
+	return s.stampCollection(time.Now().Add(time.Hour-day)) == nil
+}
+
+func (s Store) stampCollection(at time.Time) error {
+	if err := os.WriteFile(s.path(sweptFile), nil, 0o600); err != nil {
+		return err
+	}
+	return os.Chtimes(s.path(sweptFile), at, at)
+}
+
+func (s Store) sweepUnused(keep time.Duration, swept *Swept) error {
+	// A conversation's facts are seldom written, so they live as long as its log does.
+	goesOn := func(name string) bool {
+		stem, isFacts := strings.CutSuffix(name, FactsSuffix)
+		log := path.Join(SessionsDir, stem+LogSuffix)
+		_, idle := older(s.path(log), keep)
+		return isFacts && s.LogSize(log) > 0 && !idle
+	}
+	if err := s.sweep(SessionsDir, keep, goesOn, swept); err != nil {
+		return err
+	}
+	keys, err := s.keysInSessions()
+	if err != nil {
+		return err
+	}
+	isNamed := func(name string) bool { return keys[keyOfFile(name)] }
+	return errors.Join(s.sweep(textsDir, keep, isNamed, swept), s.sweep(shownDir, keep, isNamed, swept))
 }
 
 func (s Store) keysInSessions() (map[string]bool, error) {
@@ -77,7 +100,8 @@ func (s Store) keysInSessions() (map[string]bool, error) {
 	return keys, nil
 }
 
-func (s Store) sweep(dir string, age time.Duration, spare map[string]bool, swept *Swept) error {
+// sweep removes the files in dir that are older than age, but for those that spare, if it is given, picks by name.
+func (s Store) sweep(dir string, age time.Duration, spare func(name string) bool, swept *Swept) error {
 	files, err := os.ReadDir(s.path(dir))
 	if err != nil {
 		return err
@@ -86,7 +110,7 @@ func (s Store) sweep(dir string, age time.Duration, spare map[string]bool, swept
 	defer lock.Close()
 	for _, file := range files {
 		path := s.path(dir, file.Name())
-		if _, old := older(path, age); !old || spare[keyOfFile(file.Name())] {
+		if _, old := older(path, age); !old || (spare != nil && spare(file.Name())) {
 			continue
 		}
 		if err := lock.Lock(); err != nil {

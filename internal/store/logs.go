@@ -7,6 +7,12 @@ import (
 	"os"
 )
 
+// A conversation has two files in SessionsDir: the log of its events, and a copy of those that last.
+const (
+	LogSuffix   = ".log"
+	FactsSuffix = ".facts"
+)
+
 // Append adds a record, which holds no newline, to the log at name. It is one write with
 // a newline in front, so that a record torn by a crash cannot spoil the next.
 func (s Store) Append(name string, record []byte) error {

@@ -181,3 +181,38 @@ func TestCollectKeepsWhatIsInUse(t *testing.T) {
 	wantText(t, s, renewed, "renewed")
 	wantText(t, s, fresh, "fresh")
 }
+
+func backdate(t *testing.T, s Store, name string, age time.Duration) {
+	t.Helper()
+	if err := os.Chtimes(s.path(name), time.Time{}, time.Now().Add(-age)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFactsLiveAsLongAsTheirLog(t *testing.T) {
+	s := newStore(t)
+	for name, age := range map[string]time.Duration{
+		"sessions/live.log": day, "sessions/live.facts": 40 * day,
+		"sessions/idle.log": 40 * day, "sessions/idle.facts": 40 * day,
+	} {
+		if err := s.Append(name, []byte("{}")); err != nil {
+			t.Fatal(err)
+		}
+		backdate(t, s, name, age)
+	}
+	if swept, err := s.Collect(30 * day); err != nil || swept.Files != 2 || s.LogSize("sessions/live.facts") == 0 {
+		t.Errorf("Collect = %v, %v; want only the idle conversation removed", swept, err)
+	}
+}
+
+func TestACollectionIsClaimedOnceADay(t *testing.T) {
+	s := newStore(t)
+	put(t, s, "text")
+	if s.ClaimCollection() {
+		t.Error("a new store is due for a collection")
+	}
+	backdate(t, s, formatFile, 2*day)
+	if first, second := s.ClaimCollection(), s.ClaimCollection(); !first || second {
+		t.Errorf("the first claim gave %v, and the second %v", first, second)
+	}
+}

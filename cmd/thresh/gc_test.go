@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestACallStartsTheDailyCleanUp(t *testing.T) {
+	u := newUser(t)
+	u.write("old.txt", numbers(1, 100_000))
+	store := filepath.Join(u.home, "thresh")
+	text := filepath.Join(store, "texts", u.key(u.bash("thresh filter --command 'cat old.txt' <old.txt").stdout))
+	for _, path := range []string{text, filepath.Join(store, "format")} {
+		if err := os.Chtimes(path, time.Time{}, time.Now().AddDate(0, 0, -40)); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	u.bash("echo hello | thresh filter")
+	// The clean-up is another process, which stamps this file when it is done.
+	done := func() bool {
+		info, err := os.Stat(filepath.Join(store, "gc.done"))
+		return err == nil && time.Since(info.ModTime()) < time.Hour
+	}
+	for deadline := time.Now().Add(time.Minute); !done() && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	if _, err := os.Stat(text); !os.IsNotExist(err) {
+		t.Errorf("the old text is still there: %v", err)
+	}
+}
