@@ -180,6 +180,23 @@ func TestRunHandsOverTheTerminal(t *testing.T) {
 	}
 }
 
+func TestRunMasksOnAnAgentsTerminal(t *testing.T) {
+	t.Parallel()
+	cmd := newUser(t).command("thresh", "run", "-c", `read name; echo "DB_PASSWORD=$name"9Pass7; exit 4`)
+	cmd.Env = append(cmd.Env, "CODEX_THREAD_ID=1")
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		t.Skip("no pseudo-terminal:", err)
+	}
+	defer func() { _ = terminal.Close() }()
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	_, _ = terminal.WriteString("Fake\n")
+	screen, _ := io.ReadAll(terminal)
+	if code := exitCode(cmd.Wait()); code != 4 || !bytes.Contains(screen, []byte("DB_PASSWORD=[masked password ")) {
+		t.Errorf("status %d after %q", code, screen)
+	}
+}
+
 func TestRunCanBeTerminatedWhileItsReaderStalls(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

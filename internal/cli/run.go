@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,7 +24,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run (-- PROGRAM ARGS... | -c LINE)",
 		Short: "Run a command, print its shortened output, and exit as it did",
 		Long: "Run a command, print its shortened output, and exit as it did. Both streams come on stdout, in order.\n" +
-			"When stdin and stdout are both a terminal, the program gets the terminal and nothing is\n" +
+			"When you run it at a terminal yourself, the program gets the terminal and nothing is\n" +
 			"shortened or masked; add </dev/null to see what a model would.",
 		Example: "  thresh run -- go test -v ./... </dev/null\n  thresh run -c 'make build && make test' </dev/null",
 		RunE: func(c *cobra.Command, argv []string) error {
@@ -75,7 +76,7 @@ func (a *app) runOptions(workspace, moved bool) engine.Options {
 }
 
 func (a *app) run(argv []string, line string, options engine.Options) (proc.Status, error) {
-	if proc.Interactive() {
+	if proc.Interactive() && !calledByAgent() {
 		return proc.HandOver(argv)
 	}
 	if os.Getenv("THRESH") == "off" {
@@ -87,6 +88,15 @@ func (a *app) run(argv []string, line string, options engine.Options) (proc.Stat
 		_, err := e.Stream(a.shellCall(line), part, part.Exit, os.Stdout)
 		return err
 	})
+}
+
+// calledByAgent reports whether a model is at the other end of the terminal. Some hosts give their
+// commands one, and each marks them with a variable.
+func calledByAgent() bool {
+	return slices.ContainsFunc([]string{
+		"AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "COPILOT_CLI", "CURSOR_AGENT", "DSH_SESSION_ID", "DSH_SHELL",
+		"GEMINI_CLI", "OPENCODE", "PI_CODING_AGENT",
+	}, func(name string) bool { return os.Getenv(name) != "" })
 }
 
 func shellLine(argv []string) string {

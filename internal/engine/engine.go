@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -89,6 +90,15 @@ func (e *Engine) Configure(settings map[string]any) config.Config {
 
 // Config returns the settings in force in the folder cwd, and what was ignored.
 func (e *Engine) Config(cwd string) config.Config { return e.profile(cwd).Config }
+
+// Notice tells the user which settings are ignored in the folder cwd. It is "" if none is.
+func (e *Engine) Notice(cwd string) string {
+	var lines []string
+	for _, problem := range e.Config(cwd).Problems {
+		lines = append(lines, "thresh: "+MaskMessage(problem.Message))
+	}
+	return strings.Join(lines, "\n")
+}
 
 func (e *Engine) profile(cwd string) *profile {
 	e.mu.Lock()

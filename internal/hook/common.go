@@ -42,12 +42,17 @@ func (e *Event) StartSession() any {
 	return e.Greet()
 }
 
-// Greet gives the prompt to a conversation that lacks it.
+// Greet gives the prompt to a conversation that lacks it. At a session's start it also
+// tells the user of any setting that is ignored, since a hook's stderr reaches nobody.
 func (e *Event) Greet() any {
-	if e.Text("source") == "resume" {
-		return nil
+	reply := Fields{}
+	if e.Text("source") != "resume" {
+		reply["hookSpecificOutput"] = Fields{"hookEventName": e.Name(), "additionalContext": e.Prompt(e.Scope())}
 	}
-	return e.Specific(Fields{"additionalContext": e.Prompt(e.Scope())})
+	if notice := e.engine.Notice(e.Scope().Cwd); notice != "" && e.Name() == "SessionStart" {
+		reply["systemMessage"] = notice
+	}
+	return reply
 }
 
 // DenyIfHarmful answers PreToolUse. It never allows a call, because that would override the user's rules.

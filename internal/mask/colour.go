@@ -4,36 +4,51 @@ import "strings"
 
 const escape = 0x1b
 
+// caretEscape is how gh and cat -v spell an escape.
+const caretEscape = "^["
+
 // nextCode finds the first colour or erase code, or NUL of UTF-16 text, at or after from; both results
-// are len(text) if there is none. Offsets are needed, so a library that strips
-// codes will not do.
+// are len(text) if there is none. Offsets are needed, so a library that strips codes will not do.
 func nextCode(text string, from int) (start, end int) {
-	for {
-		for start = from; start < len(text) && text[start] != escape && text[start] != 0; {
-			start++
+	for start = from; start < len(text); start++ {
+		switch text[start] {
+		case 0:
+			if isBetweenLetters(text, start) {
+				return start, start + 1
+			}
+		case escape:
+			end = codeEnd(text, start+1)
+		case caretEscape[0]:
+			if strings.HasPrefix(text[start:], caretEscape+"[") {
+				end = codeEnd(text, start+len(caretEscape))
+				if end > 0 && text[end-1] != 'm' && text[end-1] != 'K' { // a regular expression, such as ^[[a-z]
+					end = 0
+				}
+			}
 		}
-		if from = start + 1; start == len(text) {
-			return start, start
-		} else if text[start] == 0 && !isBetweenLetters(text, start) {
-			continue
-		} else if text[start] == 0 {
-			return start, from
-		}
-		switch at(text, from) {
-		case '(': // tput sgr0 selects the character set too
-			if at(text, from+1) == 'B' {
-				return start, from + 2
-			}
-		case '[':
-			end = from + 1
-			for end < len(text) && '0' <= text[end] && text[end] <= '?' {
-				end++
-			}
-			if is(at(text, end), letter) {
-				return start, end + 1
-			}
+		if end > 0 {
+			return start, end
 		}
 	}
+	return len(text), len(text)
+}
+
+// codeEnd returns the end of the code whose escape ends at i, or 0 if there is none.
+func codeEnd(text string, i int) int {
+	if strings.HasPrefix(text[i:], "(B") { // tput sgr0 selects the character set too
+		return i + len("(B")
+	}
+	if at(text, i) != '[' {
+		return 0
+	}
+	end := i + 1
+	for end < len(text) && '0' <= text[end] && text[end] <= '?' {
+		end++
+	}
+	if !is(at(text, end), letter) {
+		return 0
+	}
+	return end + 1
 }
 
 // isBetweenLetters reports whether the NUL at i is half of a character of UTF-16, rather than a separator.
@@ -42,7 +57,8 @@ func isBetweenLetters(text string, i int) bool {
 }
 
 func hasEscape(text string) bool {
-	return strings.IndexByte(text, escape) >= 0 || strings.IndexByte(text, 0) >= 0
+	return strings.IndexByte(text, escape) >= 0 || strings.IndexByte(text, 0) >= 0 ||
+		strings.Contains(text, caretEscape+"[")
 }
 
 func appendPlain(plain []byte, text string) []byte {

@@ -67,10 +67,10 @@ func (m *Masker) Text(text string) string {
 	return masked
 }
 
-// Secrets returns the values that Text would mask, by the Tag of their masks.
+// Secrets returns what Text does, and the values that it masked by the Tag of their masks.
 // A tag that two different values share stands for neither.
-func (m *Masker) Secrets(text string) map[string]string {
-	values := map[string]string{}
+func (m *Masker) Secrets(text string) (masked string, values map[string]string) {
+	values = map[string]string{}
 	observer := *m
 	observer.observe = func(mask, value string) {
 		if other, taken := values[Tag(mask)]; taken && other != value {
@@ -78,9 +78,9 @@ func (m *Masker) Secrets(text string) map[string]string {
 		}
 		values[Tag(mask)] = strings.Clone(value)
 	}
-	observer.Text(text)
+	masked = observer.Text(text)
 	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
-	return values
+	return masked, values
 }
 
 // Tag returns the digits of a mask that stand for its value.

@@ -63,13 +63,14 @@ func TestEveryFormatIsMaskedAndNothingElse(t *testing.T) {
 
 func TestColourCodesAnywhere(t *testing.T) {
 	m := newMasker()
-	const code = "\x1b[01;31m\x1b[K"
-	for _, c := range masktest.Cases(1) {
-		want := m.Text(c.Text)
-		for i := range len(c.Text) + 1 {
-			got := m.Text(c.Text[:i] + code + c.Text[i:])
-			if strings.Count(got, code) != 1 || strings.Replace(got, code, "", 1) != want {
-				t.Fatalf("%s with a code at %d:\n got %q\nwant %q", c.Kind, i, got, want)
+	for _, code := range []string{"\x1b[01;31m\x1b[K", "^[[1m"} {
+		for _, c := range masktest.Cases(1) {
+			want := m.Text(c.Text)
+			for i := range len(c.Text) + 1 {
+				got := m.Text(c.Text[:i] + code + c.Text[i:])
+				if strings.Count(got, code) != 1 || strings.Replace(got, code, "", 1) != want {
+					t.Fatalf("%s with a code at %d:\n got %q\nwant %q", c.Kind, i, got, want)
+				}
 			}
 		}
 	}

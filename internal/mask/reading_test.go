@@ -293,7 +293,8 @@ func TestOneValueHasOneTagAndAMaskCoversItAlone(t *testing.T) {
 func TestMasksOfVersionOneAreStillIssued(t *testing.T) {
 	// Version 0.1 made this of "password: hunter2" with the key "one".
 	const old = "[masked password 15c6c4732]"
-	if got := newMasker().Issued(old); len(got) != 1 || newMasker().Secrets("password: hunter2")[mask.Tag(old)] != "hunter2" {
+	_, values := newMasker().Secrets("password: hunter2")
+	if got := newMasker().Issued(old); len(got) != 1 || values[mask.Tag(old)] != "hunter2" {
 		t.Errorf("got %q", got)
 	}
 }
