@@ -24,6 +24,9 @@ type Host struct {
 	Log *transcript.Format
 	// Evicts says that the host takes thresh's tools, and lets it replace old results.
 	Evicts bool
+	// PageBytes returns the size of the longest answer of thresh's tools that the host shows whole,
+	// from the host's own data about the call. It is nil for a host that shows the usual page.
+	PageBytes func(details gjson.Result) int
 	// ReadStep completes a step from the host's own data about the request. It may be nil.
 	ReadStep func(step *engine.Step, details gjson.Result)
 }

@@ -42,9 +42,15 @@ type Event struct{ Name, Matcher string }
 // CheckedTools returns a matcher for the tools whose calls are checked before they run: those of the host's own
 // that can write a file, and those whose names fit one of the patterns.
 func CheckedTools(tools call.Tools, patterns ...string) string {
+	mayWrite := func(kind call.Kind) bool { return kind == call.Bash || kind.ChangesFiles() }
+	return ToolPattern(tools, mayWrite, patterns...)
+}
+
+// ToolPattern returns a regular expression for the whole names of the tools of some kinds, and for the patterns.
+func ToolPattern(tools call.Tools, wanted func(call.Kind) bool, patterns ...string) string {
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(tools)) {
-		if kind := tools[name].Kind; kind == call.Bash || kind.ChangesFiles() {
+		if wanted(tools[name].Kind) {
 			names = append(names, name)
 		}
 	}

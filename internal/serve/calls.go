@@ -53,3 +53,16 @@ func (p stepParams) step(h host.Host) engine.Step {
 	}
 	return p.Step
 }
+
+// toolParams is a call of one of thresh's tools, with the host's own data about it.
+type toolParams struct {
+	engine.ToolCall
+	Details json.RawMessage `json:"details"`
+}
+
+func (p toolParams) toolCall(h host.Host) engine.ToolCall {
+	if p.PageBytes == 0 && h.PageBytes != nil {
+		p.PageBytes = h.PageBytes(gjson.ParseBytes(p.Details))
+	}
+	return p.ToolCall
+}

@@ -49,8 +49,8 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			}
 			return object{}, nil
 		}),
-		"call": typed(func(call engine.ToolCall) (any, error) {
-			text, err := e.Call(call)
+		"call": typed(func(p toolParams) (any, error) {
+			text, err := e.Call(p.toolCall(host))
 			if err != nil {
 				return object{"text": err.Error(), "isError": true}, nil //nolint:nilerr // the model reads it as the tool's answer
 			}

@@ -33,7 +33,7 @@ export interface ToolCall {
 
 export interface Outcome {
   deny?: string
-  result?: { persistedOutputPath?: string; stderr?: string }
+  result?: Record<string, unknown>
 }
 
 export interface Row {
@@ -46,7 +46,7 @@ export interface Row {
 type Hook<Event, Answer = unknown> = ($: Api, event: Event, next: (event: Event) => Promise<Answer>) => Promise<Answer>
 
 export interface On {
-  (name: 'tool.call', matcher: { tool: string[] }, hook: Hook<ToolCall, Outcome>): void
+  (name: 'tool.call', matcher: { tool: RegExp }, hook: Hook<ToolCall, Outcome>): void
   (name: 'session.append', matcher: { door: string[] }, hook: Hook<Row>): void
   (name: 'prompt.attachment', matcher: { type: string[] }, hook: Hook<{ text: string }>): void
   (name: 'session.end', hook: Hook<unknown>): void

@@ -1,32 +1,16 @@
 // Carries Claude Code's tool results to the engine and back. Every decision is the engine's.
 // A mod has no Node, and Claude Code reads off this file's source which calls it makes on `$`.
 /** @import {Api, Content, On, Outcome, Row} from './claude.js' */
-/** @import {Call, ToolKind} from '../dsh/sidecar.js' */
+/** @import {Call} from '../dsh/sidecar.js' */
 
 import { outageNotice, refusalOf } from '../dsh/outage.js'
 import { textOf, withText } from '../shared/blocks.js'
-import { binary } from '../shared/installed.js'
-import { unwrap } from '../shared/text.js'
+import { binary, tools } from '../shared/installed.js'
 
-/** @type {Record<string, ToolKind>} */
-const KINDS = {
-  Bash: 'bash',
-  PowerShell: 'bash',
-  Read: 'read',
-  Grep: 'grep',
-  Glob: 'glob',
-  Edit: 'edit',
-  NotebookEdit: 'edit',
-  Write: 'write',
-}
-const STATUS = /^Exit code (\d+)\n?/
-const REMINDER = /\n+<system-reminder>/
-/** Past this, Claude Code saves a command's output to a file and shows its start. */
-const SHELL_LIMIT = 30_000
 /** Two runs fit in the 40 s that Claude Code gives a hook. */
 const DEADLINE_MS = 15_000
 
-/** Calls whose results are yet to come. @type {Map<string, Call & Pick<Outcome, 'result'>>} */
+/** Calls whose results are yet to come. @type {Map<string, Call & {details?: object}>} */
 const calls = new Map()
 /** By session, the results that the engine takes to be in view. @type {Map<string, Map<string, string>>} */
 const shown = new Map()
@@ -35,14 +19,14 @@ let warned = false
 /** @param {On} on */
 export function register(on) {
   // A hook on every tool would keep Claude Code from moving web fetches to the background.
-  on('tool.call', { tool: Object.keys(KINDS) }, async ($, event, next) => {
+  on('tool.call', { tool: new RegExp(tools) }, async ($, event, next) => {
     const { tool: name, tool_use_id: id, agentId, ...input } = event
-    const call = { tool: KINDS[name], name, input }
+    const call = { name, input }
     const deny = await check($, call, agentId)
     calls.set(id, call)
     if (deny) return { deny }
     const outcome = await next(event)
-    calls.set(id, { ...call, result: outcome.result })
+    calls.set(id, { ...call, details: detailsOf(outcome) })
     return outcome
   })
 
@@ -70,7 +54,6 @@ export function register(on) {
 
 /** @param {Api} $ @param {Call} call @param {string | undefined} agentId @returns {Promise<string | undefined>} */
 async function check($, call, agentId) {
-  if (!['bash', 'edit', 'write'].includes(call.tool)) return undefined
   try {
     return (await ask($, [['check', { ...(await conversationOf($, agentId)), ...call }]])).deny
   } catch {
@@ -82,7 +65,7 @@ async function check($, call, agentId) {
 async function shorten($, { agentId, origin }, block) {
   const id = block.tool_use_id ?? ''
   const original = textIn(block)
-  const { result, ...call } = calls.get(id) ?? { tool: 'other', name: origin.tool }
+  const call = calls.get(id) ?? { name: origin.tool }
   calls.delete(id)
   const conversation = await conversationOf($, agentId)
   const before = shown.get(conversation.session)
@@ -90,15 +73,8 @@ async function shorten($, { agentId, origin }, block) {
   if (!original || before?.get(id) === original) return block
 
   const inView = before && (await allInView($, agentId, before)) ? before : new Map()
-  const parts = unwrap(original, {
-    head: block.is_error ? STATUS : undefined,
-    tail: call.tool === 'read' ? REMINDER : undefined,
-  })
-  const exit = block.is_error ? Number(STATUS.exec(parts.head)?.[1] ?? 1) : 0
-  const file = call.tool === 'bash' && result?.persistedOutputPath
-  const saved = file && { full: [{ file }, { text: result.stderr ?? '' }], limit: SHELL_LIMIT }
   /** @type {[string, object][]} */
-  const requests = [['result', { ...conversation, id, ...call, ...parts, exit, ...saved }]]
+  const requests = [['result', { ...conversation, id, ...call, output: original, isError: Boolean(block.is_error) }]]
   if (inView !== before) requests.unshift(['forget', conversation])
 
   let text
@@ -111,6 +87,12 @@ async function shorten($, { agentId, origin }, block) {
   }
   if (text === original) return block
   return { ...block, content: Array.isArray(block.content) ? withText(block.content, text) : text }
+}
+
+/** Leaves out of a tool's own result the parts that repeat its text. @param {Outcome} outcome */
+function detailsOf({ result }) {
+  const { interrupted, backgroundTaskId, returnCodeInterpretation, persistedOutputPath, stderr } = result ?? {}
+  return { interrupted, backgroundTaskId, returnCodeInterpretation, persistedOutputPath, stderr }
 }
 
 /** @param {Content} block */

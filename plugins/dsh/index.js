@@ -22,7 +22,7 @@ export async function apply(ctx, config = {}) {
     offer.refresh().catch(error => seams.report(`thresh: cannot offer its tools: ${error.message}`))
   const settings = new Settings(ctx, { engine, config, notify, onApplied })
 
-  handleResults(ctx, engine, name => offer.has(name), seams.report)
+  handleResults(ctx, engine, seams.report)
   handleSteps(ctx, engine, seams.report)
   // An engine that was missing or late at boot may have come since.
   ctx.on('agent/pre-step', async (_step, next) => {

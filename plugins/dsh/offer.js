@@ -2,12 +2,10 @@
 /** @import {Context, Dispose, Execution} from './dsh.js' */
 /** @import {Description, Sidecar, Tool} from './sidecar.js' */
 import { conversationOf, textBlocks } from './surface.js'
-import { spillBytes } from './versions.js'
+import { spillPolicy } from './versions.js'
 
 /** Just after dsh's own notes on its tools. */
 const PROMPT_ORDER = 150
-/** Leaves room for a page's own notes, and for dsh versions that count in tokens. */
-const PAGE_SHARE = 2 / 3
 
 export class Offer {
   /** @type {Description | undefined} */
@@ -21,11 +19,6 @@ export class Offer {
   constructor(ctx, engine) {
     this.#ctx = ctx
     this.#engine = engine
-  }
-
-  /** @param {string} name */
-  has(name) {
-    return this.description?.tools.some(tool => tool.name === name) ?? false
   }
 
   /** An engine that does not answer leaves the offer as it is: a changed tool list forfeits the provider's cache. */
@@ -50,13 +43,11 @@ export class Offer {
       /** @param {unknown} input @param {Execution} exec */
       execute: async (input, { agent }) => {
         if (!agent) throw new Error(`${tool.name} works only inside a conversation`)
-        // A page that dsh's spill policy cut would have a hole in it.
-        const pageBytes = Math.floor(spillBytes(this.#ctx) * PAGE_SHARE)
         const reply = await this.#engine.call({
           ...conversationOf(agent.session),
           name: tool.name,
           arguments: input,
-          pageBytes,
+          details: { spill: spillPolicy(this.#ctx) },
         })
         if (reply.isError) throw new Error(reply.text)
         return reply.text

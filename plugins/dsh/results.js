@@ -1,16 +1,16 @@
 // Carries each tool call and its result to the engine.
 /** @import {Context, Decision, Execution, Result} from './dsh.js' */
 /** @import {Call, Sidecar} from './sidecar.js' */
-import { callOf, resultOf } from './formats.js'
+import { callOf, fullOutput } from './formats.js'
 import { conversationOf, pendingResultId, textBlocks, textOf } from './surface.js'
 import { maskValue } from './values.js'
-import { spillBytes } from './versions.js'
+import { spillPolicy } from './versions.js'
 
 /**
  * @param {Context} ctx @param {Sidecar} engine
- * @param {(name: string) => boolean} isOwnTool @param {(message: string) => void} notify
+ * @param {(message: string) => void} notify
  */
-export function handleResults(ctx, engine, isOwnTool, notify) {
+export function handleResults(ctx, engine, notify) {
   /** The calls that each running Code Mode program has made. @type {Map<symbol, Call[]>} */
   const programs = new Map()
 
@@ -40,7 +40,7 @@ export function handleResults(ctx, engine, isOwnTool, notify) {
     const content = decision.content ?? result.content
     if (exec.parent) {
       if (!programs.has(exec.parent)) programs.set(exec.parent, [])
-      programs.get(exec.parent)?.push({ ...callOf(exec), input: undefined })
+      programs.get(exec.parent)?.push(callOf(exec))
       // Of a program's call, only the log gets the content.
       return { ...decision, content: await masked(exec, content) }
     }
@@ -48,12 +48,17 @@ export function handleResults(ctx, engine, isOwnTool, notify) {
     const id = session && pendingResultId(session, exec.callId)
     const original = textOf(content)
     if (!id || original === undefined) return decision
-    const retrieved = nested?.some(call => isOwnTool(call.name ?? ''))
-    // dsh's spill policy exempts reads.
-    const limit = exec.name === 'read' ? undefined : spillBytes(ctx)
-    const params = { ...conversationOf(session), id, nested, retrieved, limit, ...resultOf(exec, result, original) }
-    // If another plugin has rewritten the text, the spill file no longer stands for it.
-    const text = await engine.result(decision.content ? { ...params, full: undefined } : params)
+    const value = result.isError ? null : result.value
+    const text = await engine.result({
+      ...conversationOf(session),
+      ...callOf(exec),
+      id,
+      output: original,
+      isError: result.isError,
+      full: fullOutput(value),
+      nested,
+      details: { spill: spillPolicy(ctx), job: value?.job, rewritten: Boolean(decision.content) },
+    })
     return text === original ? decision : { ...decision, content: textBlocks(text) }
   }
 

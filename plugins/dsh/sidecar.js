@@ -7,11 +7,9 @@ import { outageNotice, refusalOf } from './outage.js'
 /**
  * @typedef {{session: string, cwd?: string, parent?: string, fork?: boolean,
  *   forkedAt?: string, forkedEmpty?: boolean}} Conversation
- * @typedef {'bash' | 'read' | 'grep' | 'glob' | 'edit' | 'write' | 'other'} ToolKind
- * @typedef {{tool: ToolKind, name?: string, input?: unknown, command?: string, path?: string}} Call
+ * @typedef {{name?: string, input?: unknown}} Call A call in the host's own words, which the engine decodes.
  * @typedef {{text: string} | {file: string}} Piece
- * @typedef {{output: string, head?: string, tail?: string, full?: Piece[], exit?: number}} Output
- * @typedef {{id: string, limit?: number, nested?: Call[], retrieved?: boolean, blind?: boolean, unnumbered?: boolean}} ResultFacts
+ * @typedef {{id: string, output: string, isError?: boolean, details?: object, full?: Piece[], nested?: Call[]}} Output
  * @typedef {{id: string, text: string}} Replacement
  * @typedef {{name: string, description: string, parameters: object}} Tool
  * @typedef {{version: string, tools: Tool[], prompt: string}} Description
@@ -188,13 +186,13 @@ export class Sidecar {
     return this.request('describe', {}).catch(() => undefined)
   }
 
-  /** @param {Conversation & Call & Output & ResultFacts} params @returns {Promise<string>} The text for the model. */
+  /** @param {Conversation & Call & Output} params @returns {Promise<string>} The text for the model. */
   async result(params) {
     try {
       const fileBytes = (params.full ?? []).reduce((sum, piece) => sum + ('file' in piece ? sizeOf(piece.file) : 0), 0)
       return (await this.request('result', params, fileBytes)).text
     } catch {
-      return this.#maskAlone((params.head ?? '') + params.output + (params.tail ?? ''), params.cwd)
+      return this.#maskAlone(params.output, params.cwd)
     }
   }
 
@@ -216,7 +214,6 @@ export class Sidecar {
 
   /** @param {Conversation & Call} params @returns {Promise<string | undefined>} Why the call must not run. */
   async check(params) {
-    if (!['bash', 'edit', 'write'].includes(params.tool)) return undefined
     try {
       return (await this.request('check', params)).deny
     } catch {
@@ -230,7 +227,7 @@ export class Sidecar {
     return reply?.replace ?? []
   }
 
-  /** @param {Conversation & {name: string, arguments: unknown, pageBytes?: number}} params @returns {Promise<{text: string, isError?: boolean}>} */
+  /** @param {Conversation & {name: string, arguments: unknown, details?: object}} params @returns {Promise<{text: string, isError?: boolean}>} */
   call(params) {
     return this.request('call', params).catch(error => ({ text: `thresh: ${error.message}`, isError: true }))
   }

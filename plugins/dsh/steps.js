@@ -2,7 +2,7 @@
 /** @import {Context, Session} from './dsh.js' */
 /** @import {Sidecar} from './sidecar.js' */
 import { conversationOf, idleMs, textBlocks, visibleResults } from './surface.js'
-import { replaceResult, usableWindow } from './versions.js'
+import { replaceResult, spillPolicy } from './versions.js'
 
 /** @param {Context} ctx @param {Sidecar} engine @param {(message: string) => void} notify */
 export function handleSteps(ctx, engine, notify) {
@@ -11,16 +11,17 @@ export function handleSteps(ctx, engine, notify) {
     // An error here would end the user's turn. A replacement that failed shows in the next step's sums.
     try {
       const visible = visibleResults(session)
-      const { provider, model } = session.requestContext() ?? {}
+      const { provider, model, contextWindow } = session.requestContext() ?? {}
       const replacements = await engine.step({
         ...conversationOf(session),
         tokens: Math.round(ctx.tokenMeter.measure(session).totalTokens),
-        window: usableWindow(ctx, session),
+        window: contextWindow ?? 0,
         provider,
         model,
         idleMs: idleMs(session),
         visible: visible.map(({ id, sum }) => ({ id, sum })),
         repair,
+        details: { spill: spillPolicy(ctx), maxTokens: session.requestHeader()?.config.maxTokens },
       })
       const texts = new Map(replacements.map(({ id, text }) => [id, text]))
       for (const { id, event } of visible) {

@@ -2,13 +2,6 @@
 /** @import {Block, Context, Message, Session, SessionEvent, SettingsScope, Values} from './dsh.js' */
 import { isIPv4 } from 'node:net'
 
-/** dsh's own estimate. */
-const BYTES_PER_TOKEN = 4
-/** With no spill policy, a result is bounded only by what bash keeps of its two streams. */
-const UNCUT_BYTES = 2 * 64_000
-const COMPACTION_SHARE = 0.8
-const SUMMARY_HEADROOM_TOKENS = 65_536
-
 /** @param {Session} session @param {number} seq */
 export function eventAt(session, seq) {
   return session.eventAt ? session.eventAt(seq) : session.events?.[seq]
@@ -24,37 +17,10 @@ export function inheritedCount(session) {
   return session.inheritedEventCount ?? session.header.seedLength ?? session.seq
 }
 
-/** Whether dsh ends a command's result with such a line. In later versions a slow command goes on as a job.
- * @param {string} line */
-export function isStatusLine(line) {
-  return (
-    /^\[(?:exit code:|killed by signal:|timed out after|sandbox:|status:|stopped:|still running after) .*\]$/.test(
-      line,
-    ) || line.startsWith('The command keeps running in the background. ')
-  )
-}
-
-/** @param {Context} ctx */
-function spillPolicy(ctx) {
+/** The settings by which dsh cuts a long result. @param {Context} ctx */
+export function spillPolicy(ctx) {
   const rows = [...(ctx.get('loader')?.entries?.() ?? [])]
   return rows.find(row => row.options.name === '@deepseek-ai/dsh-spill-policy' && !row.disabled)?.options.config ?? {}
-}
-
-/** The size past which dsh's spill policy cuts a result. Later versions set it in tokens. @param {Context} ctx */
-export function spillBytes(ctx) {
-  const { maxInlineBytes, maxInlineTokens } = spillPolicy(ctx)
-  return Math.floor(Number(maxInlineBytes) || Number(maxInlineTokens) * BYTES_PER_TOKEN || UNCUT_BYTES)
-}
-
-/**
- * The window of which dsh compacts at 80%, so that eviction still comes first. The versions that
- * count their spill limit in tokens also compact early enough to leave room for the answer and a summary.
- * @param {Context} ctx @param {Session} session
- */
-export function usableWindow(ctx, session) {
-  const window = session.requestContext()?.contextWindow ?? 0
-  const room = window - (session.requestHeader()?.config.maxTokens ?? 0) - SUMMARY_HEADROOM_TOKENS
-  return spillPolicy(ctx).maxInlineTokens && room > 0 ? Math.min(window, Math.floor(room / COMPACTION_SHARE)) : window
 }
 
 /** The blocks of a tool result. Early versions wrap them in one more block. @param {Message} message */

@@ -1,41 +1,12 @@
 // Reads OpenCode's calls, results and messages.
 /** @import {Agent, Call, Message, Result} from './opencode.js' */
-/** @import {ToolKind} from '../dsh/sidecar.js' */
 /** @import {Shown} from '../shared/engine.js' */
 import { roughTokens } from '../shared/engine.js'
-import { unwrap } from '../shared/text.js'
 
-/** @type {Record<string, ToolKind>} */
-const KINDS = {
-  bash: 'bash',
-  read: 'read',
-  grep: 'grep',
-  glob: 'glob',
-  edit: 'edit',
-  apply_patch: 'edit',
-  write: 'write',
-}
-/** @type {Record<string, {head?: RegExp, tail: RegExp}>} */
-const WRAPPERS = {
-  bash: { tail: /\n\n<shell_metadata>\n(?:.*\n){1,2}<\/shell_metadata>$/ },
-  // Each line of a file has a number, so the first empty one is OpenCode's. Instructions may follow it.
-  read: { head: /^<path>.*\n<type>file<\/type>\n<content>\n/, tail: /\n\n\(/ },
-}
-/** OpenCode cuts an MCP result after the plugins have seen it. */
-const MCP_LIMIT = 50 * 1024
-
-/** @param {Call} call */
-export function callOf({ tool: name, args: input }) {
-  return { tool: KINDS[name] ?? 'other', name, input }
-}
-
-/** @param {Call} call @param {Result} result @param {string} text */
-export function resultOf(call, { metadata, content }, text) {
-  if (content) return { ...callOf(call), output: text, limit: MCP_LIMIT }
-  const file = metadata?.outputPath
-  // A command that was killed has null.
-  const exit = metadata?.exit === null ? 1 : metadata?.exit
-  return { ...callOf(call), ...unwrap(text, WRAPPERS[call.tool] ?? {}), exit, full: file ? [{ file }] : undefined }
+/** @param {Call} call @param {Result} result @param {string} output */
+export function resultOf({ tool: name, args: input }, { metadata, content }, output) {
+  const details = content ? { mcp: true } : { exit: metadata?.exit, outputPath: metadata?.outputPath }
+  return { name, input, output, details }
 }
 
 /** OpenCode shows an embedded resource's text like any other. @param {NonNullable<Result['content']>} content */

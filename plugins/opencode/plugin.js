@@ -4,7 +4,7 @@
 import { randomUUID } from 'node:crypto'
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine } from '../shared/engine.js'
-import { blocksOf, callOf, hides, resultOf, resultsIn, sizeOf } from './formats.js'
+import { blocksOf, hides, resultOf, resultsIn, sizeOf } from './formats.js'
 
 /** @param {Surroundings} surroundings @returns {Promise<Hooks>} */
 export default async function thresh({ client, directory: cwd }) {
@@ -102,7 +102,7 @@ export default async function thresh({ client, directory: cwd }) {
     },
 
     async 'tool.execute.before'(call, { args }) {
-      const reason = await engine.check({ ...conversationOf(call.sessionID), ...callOf({ ...call, args }) })
+      const reason = await engine.check({ ...conversationOf(call.sessionID), name: call.tool, input: args })
       if (reason) throw new Error(reason)
       if (call.tool === 'execute') programs.add(call.callID)
     },

@@ -1,23 +1,8 @@
 // Carries pi's tool results to the engine and back. Every decision is the engine's.
-/** @import {Context, Message, Pi, ToolCall, ToolResult} from './pi.js' */
-/** @import {ToolKind} from '../dsh/sidecar.js' */
+/** @import {Context, Message, Pi} from './pi.js' */
 /** @import {Shown} from '../shared/engine.js' */
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine, roughTokens } from '../shared/engine.js'
-import { unwrap } from '../shared/text.js'
-
-/** @type {Record<string, ToolKind>} */
-const KINDS = {
-  bash: 'bash',
-  powershell: 'bash',
-  read: 'read',
-  grep: 'grep',
-  find: 'glob',
-  edit: 'edit',
-  write: 'write',
-}
-const STATUS = /(?:^|\n\n)Command (?:exited with code (-?\d+)|aborted|timed out .*|terminated .*)$/
-const READ_NOTE = /\n\n\[(?:Showing lines|\d+ more lines) .*\]$/
 
 /** @param {Pi} pi */
 export default function thresh(pi) {
@@ -69,7 +54,7 @@ async function serve(pi, engine) {
   })
 
   pi.on('tool_call', async (event, ctx) => {
-    const reason = await engine.check({ ...conversationOf(ctx), ...callOf(event) })
+    const reason = await engine.check({ ...conversationOf(ctx), name: event.toolName, input: event.input })
     return reason ? { block: true, reason } : undefined
   })
 
@@ -78,7 +63,9 @@ async function serve(pi, engine) {
     // A script works with true values. Its own result is masked like any other.
     if (event.parentToolCallId || !original) return undefined
     const id = resultId(answered, event.toolCallId)
-    const text = await engine.result({ ...conversationOf(ctx), id, ...resultOf(event, original) })
+    const { toolName: name, input, isError } = event
+    const details = { fullOutputPath: event.details?.fullOutputPath }
+    const text = await engine.result({ ...conversationOf(ctx), id, name, input, output: original, isError, details })
     return text === original ? undefined : { content: withText(event.content, text) }
   })
 
@@ -100,20 +87,6 @@ async function serve(pi, engine) {
 /** Some providers give the same call id in every answer. @param {number} answered @param {string} callId */
 function resultId(answered, callId) {
   return `${answered}/${callId}`
-}
-
-/** @param {ToolCall} event */
-function callOf({ toolName: name, input }) {
-  return { tool: KINDS[name] ?? 'other', name, input }
-}
-
-/** @param {ToolResult} event @param {string} text */
-function resultOf(event, text) {
-  const call = callOf(event)
-  const file = event.details?.fullOutputPath
-  const parts = unwrap(text, { tail: call.tool === 'read' ? READ_NOTE : event.isError ? STATUS : undefined })
-  const exit = event.isError ? Number(STATUS.exec(parts.tail)?.[1] ?? 1) : 0
-  return { ...call, ...parts, exit, unnumbered: true, full: file ? [{ file }] : undefined }
 }
 
 /** @param {Message[]} messages @returns {Shown[]} */

@@ -5,9 +5,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"thresh/internal/call"
 	"thresh/internal/hook"
 	"thresh/internal/install"
 )
+
+// mcpTools is a pattern for the names of MCP servers' tools.
+const mcpTools = "mcp__.*"
 
 // target installs both a mod and settings hooks. The hooks do the work only where mods are switched off.
 func target() install.Target {
@@ -21,7 +25,7 @@ func target() install.Target {
 				{Name: "SessionStart"},
 				{Name: "SubagentStart"},
 				{Name: "UserPromptSubmit"},
-				{Name: "PreToolUse", Matcher: install.CheckedTools(tools(), "mcp__.*")},
+				{Name: "PreToolUse", Matcher: install.CheckedTools(tools(), mcpTools)},
 				{Name: "PostToolUse"},
 			},
 			Handler: handler,
@@ -51,8 +55,10 @@ func modFiles(site install.Site) []install.File {
 		manifest = `{"name": "thresh", "version": "0.1.0", ` +
 			`"description": "Shortens tool results and masks secrets"}` + "\n"
 	)
+	// A mod that listened to every tool would keep Claude Code from moving web fetches to the background.
+	listensTo := install.ToolPattern(tools(), func(kind call.Kind) bool { return kind != "" }, mcpTools)
 	root := filepath.Join(site.Within(".claude", folder(site.Home)), "skills", "thresh")
-	return append(install.PluginFiles(filepath.Join(root, "hooks"), module, site),
+	return append(install.PluginFiles(filepath.Join(root, "hooks"), module, listensTo, site),
 		install.OwnFile(filepath.Join(root, "hooks", "hooks.json"), []byte(hooks)),
 		install.OwnFile(filepath.Join(root, ".claude-plugin", "plugin.json"), []byte(manifest)))
 }

@@ -14,11 +14,12 @@ import (
 // Host returns dsh's row of the table.
 func Host() host.Host {
 	return host.Host{
-		Target:   target(),
-		Dialect:  call.Dialect{Tools: tools(), ReadArguments: readArguments, Unwrap: unwrap},
-		Log:      logFormat(),
-		Evicts:   true,
-		ReadStep: readStep,
+		Target:    target(),
+		Dialect:   call.Dialect{Tools: tools(), ReadArguments: readArguments, Unwrap: unwrap},
+		Log:       logFormat(),
+		Evicts:    true,
+		ReadStep:  readStep,
+		PageBytes: pageBytes,
 	}
 }
 
@@ -79,3 +80,9 @@ func readStep(step *engine.Step, details gjson.Result) {
 		step.Window = min(step.Window, int(float64(room)/compactionShare))
 	}
 }
+
+// pageShare leaves room for a page's own notes, and for the versions of dsh that count in tokens.
+const pageShare = 2.0 / 3
+
+// pageBytes keeps a page below the spill limit, because one that dsh cut would have a hole in it.
+func pageBytes(details gjson.Result) int { return int(pageShare * float64(spillLimit(details))) }

@@ -41,10 +41,18 @@ func unwrap(c *call.Call, details gjson.Result) {
 	if details.Get("rewritten").Bool() {
 		c.Full = nil // The spill files no longer stand for the text.
 	}
-	if spill := details.Get("spill"); spill.Exists() {
-		fromTokens := spill.Get("maxInlineTokens").Int() * bytesPerToken
-		c.Limit = int(cmp.Or(spill.Get("maxInlineBytes").Int(), fromTokens, uncutBytes))
+	c.Limit = cmp.Or(c.Limit, spillLimit(details))
+}
+
+// spillLimit returns the size past which dsh cuts a result, or 0 if details do not tell.
+// Later versions set it in tokens.
+func spillLimit(details gjson.Result) int {
+	spill := details.Get("spill")
+	if !spill.Exists() {
+		return 0
 	}
+	fromTokens := spill.Get("maxInlineTokens").Int() * bytesPerToken
+	return int(cmp.Or(spill.Get("maxInlineBytes").Int(), fromTokens, uncutBytes))
 }
 
 // unwrapRead sets apart a read's header, and its footer: an empty line, a note in brackets and a closing tag.

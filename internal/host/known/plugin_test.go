@@ -34,7 +34,7 @@ func TestPluginsAreInstalledWithAllThatTheyImport(t *testing.T) {
 				t.Errorf("%s needs Node, which a mod does not have", path)
 			}
 			if literal, ok := strings.CutPrefix(source, "export const binary = "); ok {
-				_ = json.Unmarshal([]byte(literal), &binary)
+				_ = json.NewDecoder(strings.NewReader(literal)).Decode(&binary)
 			}
 		}
 		if binary != site.Binary {

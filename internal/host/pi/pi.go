@@ -28,7 +28,8 @@ func folder(home string) string { return install.FolderIn("PI_CODING_AGENT_DIR",
 func files(site install.Site) []install.File {
 	const module = "pi/extension.js"
 	root := filepath.Join(site.Within(".pi", folder(site.Home)), "extensions", "thresh")
-	return append(install.PluginFiles(root, module, site), install.EntryFile(filepath.Join(root, "index.js"), module))
+	files := install.PluginFiles(root, module, "", site)
+	return append(files, install.EntryFile(filepath.Join(root, "index.js"), module))
 }
 
 func tools() call.Tools {
