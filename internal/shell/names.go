@@ -40,6 +40,11 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
+// isDataName reports whether a name is that of a log or of rows of data.
+func isDataName(file string) bool {
+	return IsLog(file) || slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson"}, path.Ext(file))
+}
+
 // isSourceName reports whether a name is that of code, configuration or a document's source. It leaves out the
 // endings that as often stand for data or a web page, such as .json, .csv, .html and .php.
 func isSourceName(file string) bool {

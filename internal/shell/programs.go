@@ -178,41 +178,6 @@ func (c Command) forge() Intent {
 	return Intent{Prints: Output}
 }
 
-// fetching takes a download for a file if its address ends like the name of a source file.
-func (c Command) fetching() Intent {
-	saves := c.has("-o", "--output", "-OutFile") || (c.Name() == "curl" && c.hasFlag('O'))
-	if c.Name() == "wget" {
-		saves = !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, "-") }) // as in -O-
-	}
-	for _, arg := range c.Args[1:] {
-		_, address, _ := strings.Cut(arg, "://")
-		address, _, _ = strings.Cut(address, "?")
-		_, file, _ := strings.Cut(address, "/")
-		// A forge shows a file under /blob/ as a web page.
-		if !saves && isSourceName(file) && !strings.Contains(file, "/blob/") {
-			return Intent{Prints: File}
-		}
-	}
-	return Intent{Prints: Output}
-}
-
-// extracting knows the programs that print a member of an archive or of a bucket.
-func (c Command) extracting() Intent {
-	var prints bool
-	switch c.Name() {
-	case "unzip":
-		prints = c.hasFlag('p') || c.hasFlag('c')
-	case "tar", "bsdtar":
-		prints = c.hasFlag('O') || c.has("--to-stdout", "xOf", "xzOf")
-	default:
-		prints = c.has("cat", "-", "-so")
-	}
-	if prints && slices.ContainsFunc(c.Args[1:], isSourceName) {
-		return Intent{Prints: File}
-	}
-	return Intent{Prints: Output}
-}
-
 // MayWrite is false only for a command that is known to do nothing but print.
 func (c Command) MayWrite() bool {
 	prints := c.intent().Prints

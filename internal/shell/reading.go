@@ -40,6 +40,24 @@ func (c Command) reading() Intent {
 	return in
 }
 
+// extracting knows the programs that print a member of an archive or of a bucket.
+func (c Command) extracting() Intent {
+	var prints bool
+	switch c.Name() {
+	case "unzip":
+		prints = c.hasFlag('p') || c.hasFlag('c')
+	case "tar", "bsdtar":
+		prints = c.hasFlag('O') || c.has("--to-stdout", "xOf", "xzOf")
+	default: // these have many other uses, so the name must be telling
+		prints = c.has("cat", "-", "-so") && slices.ContainsFunc(c.Args[1:], isSourceName)
+	}
+	isSource := !slices.ContainsFunc(c.Args[1:], isDataName)
+	if prints && isSource {
+		return Intent{Prints: File}
+	}
+	return Intent{Prints: Output}
+}
+
 // files returns the operands that name files.
 func (c Command) files() []string {
 	var files []string

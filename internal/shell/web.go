@@ -18,6 +18,23 @@ func Browses(pipelines []Pipeline) bool {
 	return len(found) > 0 && !filtered && !slices.ContainsFunc(found, servesSource)
 }
 
+// fetching takes a download for a file if its address ends like the name of a source file, or is a repository's.
+func (c Command) fetching() Intent {
+	saves := c.has("-o", "--output", "-OutFile") || (c.Name() == "curl" && c.hasFlag('O'))
+	if c.Name() == "wget" {
+		saves = !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, "-") }) // as in -O-
+	}
+	isFile := func(address *url.URL) bool {
+		// A forge shows a file under /blob/ as a web page.
+		named := isSourceName(address.Path) && !strings.Contains(address.Path, "/blob/")
+		return named || (isRaw(address) && !isDataName(address.Path))
+	}
+	if !saves && slices.ContainsFunc(addresses([]Pipeline{{c}}), isFile) {
+		return Intent{Prints: File}
+	}
+	return Intent{Prints: Output}
+}
+
 // addresses returns the first web address in each argument, which may be a script.
 func addresses(pipelines []Pipeline) []*url.URL {
 	var found []*url.URL
@@ -44,5 +61,9 @@ func servesSource(address *url.URL) bool {
 		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
 	}
 	isLocal := !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".local")
-	return isLocal || strings.HasPrefix(host, "raw.") || strings.Contains(address.Path, "/raw/")
+	return isLocal || isRaw(address)
+}
+
+func isRaw(address *url.URL) bool {
+	return strings.HasPrefix(address.Host, "raw.") || strings.Contains(address.Path, "/raw/")
 }
