@@ -75,10 +75,8 @@ export class Tab {
   }
 
   async openSettings() {
-    await this.page
-      .getByText(/^(Settings|设置)$/)
-      .first()
-      .click()
+    // In a narrow window the button has no name. It is the only one in the sidebar that opens a dialog.
+    await this.page.locator('button[aria-haspopup=dialog]').first().click()
     await this.page.getByRole('button', { name: 'thresh', exact: true }).click()
   }
 

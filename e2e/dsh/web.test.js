@@ -130,13 +130,7 @@ test('the web client', async t => {
         await tab.assertFits(selector)
         if (size === DESKTOP) await tab.assertReadable()
       }
-      await page.setViewportSize(DESKTOP)
-      await tab.openSettings()
-      await (await tab.setting('secretAllow')).waitFor()
       await page.setViewportSize(size)
-      await check('settings', '.thresh-settings')
-      await tab.escape()
-
       await until('the header to settle', async () => (await header.evaluate(coveredBy)).length === 0, 5000)
       await check('chat', '.thresh-header')
 
@@ -148,6 +142,11 @@ test('the web client', async t => {
       await tab.text.getByText(log.lines[0]).waitFor()
       await check('viewer', 'dialog + dialog')
       await tab.escape()
+      await tab.escape()
+
+      await tab.openSettings()
+      await (await tab.setting('secretAllow')).waitFor()
+      await check('settings', '.thresh-settings')
       await tab.escape()
     }
     await page.close()

@@ -73,6 +73,7 @@ export type ShellRequest = { command: string; env?: Record<string, string> }
 export type ShellSpec = ShellRequest & { sandboxPolicy?: { mode: string; workspaceRoot?: string } }
 
 export interface Context {
+  root: { baseUrl?: string }
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Dispose
   effect(start: () => Dispose): Dispose
   inject(services: string[], start: (ctx: Context) => unknown): unknown

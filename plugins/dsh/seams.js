@@ -1,6 +1,7 @@
 // Notices when this version of dsh lacks something that the plugin relies on. dsh gives no error for an event
 // that it has renamed, so without these checks thresh could stop working and nobody would know.
 /** @import {Context, Session} from './dsh.js' */
+import { basename } from 'node:path'
 import { StateFile } from './state.js'
 import { hasFailed } from './versions.js'
 
@@ -20,7 +21,7 @@ export class Seams {
 
   /** @param {Context} ctx @param {(message: string) => void} notify */
   constructor(ctx, notify) {
-    this.#file = new StateFile(ctx, 'faults.json')
+    this.#file = new StateFile(ctx, `faults-${profileName(ctx)}.json`)
     this.#notify = notify
     this.#watch(ctx)
   }
@@ -29,7 +30,7 @@ export class Seams {
   report = message => {
     if (this.faults.has(message)) return
     this.faults.add(message)
-    this.#notify(message)
+    this.#notify(`${message}. Run \`thresh doctor\` for what to do.`)
     this.#save()
   }
 
@@ -71,7 +72,7 @@ export class Seams {
 
   /** @param {string} seam @param {string} loss */
   #lacks(seam, loss) {
-    this.report(`thresh: this version of dsh lacks ${seam}, so ${loss}. Upgrade thresh, and run \`thresh init dsh\`.`)
+    this.report(`thresh: this version of dsh lacks ${seam}, so ${loss}`)
   }
 
   #save() {
@@ -81,4 +82,9 @@ export class Seams {
       this.#notify(`thresh: cannot leave a note for \`thresh doctor\`: ${error}`)
     }
   }
+}
+
+/** dsh resolves a plugin's paths from its profile's folder. @param {Context} ctx */
+function profileName(ctx) {
+  return decodeURIComponent(basename(ctx.root.baseUrl ?? ''))
 }

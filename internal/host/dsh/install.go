@@ -47,7 +47,7 @@ func steps(site install.Site) ([]install.Change, error) {
 	return changes, nil
 }
 
-// faults tries each profile's own copy of thresh.
+// faults tries each profile's own copy of thresh, and adds what its plugin has reported.
 func faults(ctx context.Context, site install.Site) []install.Fault {
 	ours, _ := os.ReadFile(site.Binary)
 	var found []install.Fault
@@ -56,6 +56,7 @@ func faults(ctx context.Context, site install.Site) []install.Fault {
 		if err != nil || !p.loadsPlugin() {
 			continue
 		}
+		found = append(found, p.pluginFaults()...)
 		fix := "run `thresh init dsh --profile " + name + "`"
 		binary := filepath.Join(p.packageFolder(), "bin", packagedBinary(runtime.GOOS, runtime.GOARCH))
 		if err := install.ProbeServe(ctx, binary); err != nil {

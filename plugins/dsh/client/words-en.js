@@ -10,7 +10,7 @@ export const english = {
   // The panel
   panel: 'thresh in this conversation',
   enabled: 'Shorten and evict',
-  alwaysMasked: 'This switch does not affect the masking of secrets.',
+  alwaysMasked: 'For this conversation only. It does not affect masking.',
   net: 'Net tokens saved',
   results: 'Tool results, in tokens',
   used: 'Context used',

@@ -11,7 +11,7 @@ export const chinese = {
   // The panel
   panel: '本对话中的 thresh',
   enabled: '精简与移出',
-  alwaysMasked: '此开关不影响密钥脱敏。',
+  alwaysMasked: '仅对本对话生效，不影响密钥脱敏。',
   net: '净节省 token',
   results: '工具结果 token',
   used: '上下文占用',
