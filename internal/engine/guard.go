@@ -29,7 +29,9 @@ func (g *guard) offer(candidate string, least func(size int) int) bool {
 
 // offerCut offers page with its lossy edits, once their text is stored. If that form is taken, it returns its ticket.
 func (s *shaper) offerCut(best *guard, page *sheet.Sheet, f *form) sheet.Ticket {
-	if !page.Lossy() || !s.causeIsKnown(page) || !s.ensureKept(f, f.text) {
+	// What is over the threshold would be cut by a preview in any case.
+	mayCut := s.causeIsKnown(page) || len(best.text) > s.threshold()
+	if !page.Lossy() || !mayCut || !s.ensureKept(f, f.text) {
 		return sheet.Ticket{}
 	}
 	ticket := s.engine.ticket(s.profile, f.key)

@@ -186,6 +186,7 @@ func (s *shaper) reduce(page *sheet.Sheet) []string {
 		in := reduce.Input{
 			Line: s.origin.Command, Pipelines: s.pipelines, MayHoldSource: s.hint.Prints&shell.Source != 0,
 			Disabled: s.profile.Settings.DisabledReducers, Filters: s.profile.filters,
+			Room: s.threshold(), Mask: s.profile.mask,
 		}
 		if s.origin.Exit != nil {
 			in.Exit = *s.origin.Exit

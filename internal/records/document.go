@@ -38,7 +38,13 @@ func (v *Value) Parts(texts bool) []Part {
 }
 
 // List returns values as one list, for a stream of documents.
-func List(values []Value, raw string) Value { return Value{Raw: "[" + raw + "]", children: values} }
+func List(values []Value) Value {
+	raws := make([]string, len(values))
+	for i := range values {
+		raws[i] = values[i].Raw
+	}
+	return Value{Raw: "[" + strings.Join(raws, ",") + "]", children: values}
+}
 
 type documentWriter struct {
 	parts []Part

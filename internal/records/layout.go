@@ -47,7 +47,7 @@ func (s *Set) layOut() *layout {
 		present := l.presentRows(c)
 		hasExceptions := rows >= minRowsForExceptions && mostOf(count, rows)
 		switch {
-		case strings.Contains(l.names[c], "="):
+		case strings.Contains(l.names[c], "=") || l.sharesName(c):
 			l.listed = append(l.listed, c)
 		case count == rows && !l.namesColumn(usual):
 			l.usual[c] = usual
@@ -72,6 +72,11 @@ func (s *Set) layOut() *layout {
 	slices.Sort(l.listed)
 	slices.SortFunc(l.implied, func(a, b implied) int { return cmp.Compare(a.column, b.column) })
 	return l
+}
+
+func (l *layout) sharesName(column int) bool {
+	name := l.names[column]
+	return slices.Contains(l.names[:column], name) || slices.Contains(l.names[column+1:], name)
 }
 
 func indexes(n int) []int {
@@ -233,17 +238,20 @@ func (l *layout) shared(extra []int) []string {
 func (s *Set) tabulate(header []string, cells [][]string, shared []string) Form {
 	spaced := func(cell string) bool { return strings.Contains(cell, " ") }
 	needsTabs := s.loose || slices.ContainsFunc(header, spaced)
-	hasExtras, hasAbsent := false, false
+	hasExtras, hasAbsent, endsSpaced := false, false, false
 	for _, row := range cells {
-		needsTabs = needsTabs || slices.ContainsFunc(row, spaced)
+		needsTabs = needsTabs || slices.ContainsFunc(row[:len(row)-1], spaced)
+		endsSpaced = endsSpaced || spaced(row[len(row)-1])
 		hasExtras = hasExtras || len(row) > len(header)
 		hasAbsent = hasAbsent || (s.hasAbsent() && slices.ContainsFunc(row, func(cell string) bool {
 			return cell == absent || strings.HasSuffix(cell, "="+absent)
 		}))
 	}
 	separator, note := " ", fmt.Sprintf("[%d %s, space-separated", len(cells), s.noun)
-	if needsTabs {
+	if needsTabs || (endsSpaced && hasExtras) {
 		separator, note = "\t", fmt.Sprintf("[%d %s, tab-separated", len(cells), s.noun)
+	} else if endsSpaced {
+		note += "; the last column runs to the line's end"
 	}
 	if hasAbsent {
 		note += "; - is absent"

@@ -103,7 +103,9 @@ func readPadded(lines []string, from int) (Table, bool) {
 	}
 	rows, to := readRows(lines, from+1, split)
 	trimPadding(rows, false)
-	return newPlainTable(names, rows, from, to, split)
+	table, ok := newPlainTable(names, rows, from, to, split)
+	table.padded = true
+	return table, ok
 }
 
 func startsWithDigit(text string) bool { return isDigit(text[0]) }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"thresh/internal/sheet"
 )
 
 const (
@@ -32,6 +34,16 @@ type Sample struct {
 	Form             // with "" for each row that is left out
 	Omits   string   // what is left out, for a marker
 	Summary []string // what all rows hold
+}
+
+// Lines returns the sample as a text, with a note for each gap.
+func (s Sample) Lines() []string {
+	lines, shown := slices.Concat(s.Summary, s.Heading), 0
+	for from, to := range Gaps(s.Rows) {
+		lines = append(append(lines, s.Rows[shown:from]...), "["+sheet.Count(to-from, "row")+" left out]")
+		shown = to
+	}
+	return append(lines, s.Rows[shown:]...)
 }
 
 // Sample returns as much of form as budget allows.

@@ -18,7 +18,8 @@ type Table struct {
 	*Set
 	From, To int
 
-	split func(line string) []string // cuts one more row into cells, or returns nil
+	padded bool
+	split  func(line string) []string // cuts one more row into cells, or returns nil
 }
 
 // Tables returns the tables among lines: boxes and ruled tables, padded columns, and CSV and its like.
@@ -37,6 +38,12 @@ func Tables(lines []string) []Table {
 		}
 	}
 	return tables
+}
+
+// SpacesArePadding reports whether the table is lined up with spaces alone, and no cell has a run of its own.
+func (t Table) SpacesArePadding() bool {
+	hasSpaces := func(cell string) bool { return strings.Contains(cell, "  ") || strings.HasPrefix(cell, `" `) }
+	return t.padded && !slices.ContainsFunc(t.Rows, func(row Row) bool { return slices.ContainsFunc(row.Values, hasSpaces) })
 }
 
 // IsRuler reports whether line only draws a table's border.
@@ -76,7 +83,7 @@ func newPlainTable(header []string, rows []Row, from, to int, split func(string)
 	for c, name := range header {
 		header[c] = quoteIfUnclear(strings.TrimSpace(name))
 	}
-	return Table{newTable(plainRows, header, rows), from, to, split}, true
+	return Table{Set: newTable(plainRows, header, rows), From: from, To: to, split: split}, true
 }
 
 func quoteIfUnclear(cell string) string {
@@ -90,7 +97,7 @@ func quoteIfUnclear(cell string) string {
 func isHeader(cells []string) bool {
 	for c, cell := range cells {
 		cell = strings.TrimSpace(cell)
-		if (cell == "" && c > 0) || (cell != "" && isDigit(cell[0])) || slices.Contains(cells[:c], cells[c]) {
+		if (cell == "" && c > 0) || (cell != "" && isDigit(cell[0])) {
 			return false
 		}
 	}

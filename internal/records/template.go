@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"thresh/internal/sheet"
 	"thresh/internal/tokens"
 )
 
@@ -68,8 +69,12 @@ func newPattern(lines []*wordedLine, places []variants) *Kind {
 	writeWording := func(to int) {
 		text := first.text[copied:to]
 		t.unclear = t.unclear || holdsSlot(text)
-		if padded && !strings.Contains(first.text, `"`) && copied > 0 {
-			text = squeezeSpaces(text)
+		if padded && !strings.Contains(first.text, `"`) {
+			indent := len(text) - len(strings.TrimLeft(text, " "))
+			if copied > 0 || indent == len(text) {
+				indent = 0
+			}
+			text = text[:indent] + squeezeSpaces(text[indent:])
 		}
 		pattern.WriteString(text)
 	}
@@ -133,13 +138,18 @@ func (s *Set) Abbreviate(limit int, lines []string) int {
 	free := freeLetters(lines)
 	chosen = chosen[:min(len(chosen), limit, len(free))]
 	saved := 0
+	byPattern := map[string]string{} // Lines whose values differ in form have one pattern, but two skeletons.
 	for _, row := range s.Rows {
-		if row.Kind.Letter == "" && slices.Contains(chosen, row.Kind) {
-			row.Kind.Letter, free = free[:1], free[1:]
-			saved += gains[row.Kind]
+		kind := row.Kind
+		if kind.Letter != "" || !slices.Contains(chosen, kind) {
+			continue
 		}
+		if byPattern[kind.Pattern] == "" {
+			byPattern[kind.Pattern], free = free[:1], free[1:]
+		}
+		kind.Letter, saved = byPattern[kind.Pattern], saved+gains[kind]
 	}
-	s.loose = len(chosen) != 1 || s.couldMistake(chosen[0], lines)
+	s.loose = len(byPattern) != 1 || s.couldMistake(len(chosen[0].Columns), lines)
 	return saved
 }
 
@@ -174,18 +184,19 @@ func freeLetters(lines []string) string {
 	return free
 }
 
-// couldMistake reports whether, without a letter, another line could be taken for a row of kind.
-func (s *Set) couldMistake(kind *Kind, lines []string) bool {
-	rows := s.Rows
-	for at, line := range lines {
-		isRow := len(rows) > 0 && rows[0].At == at
-		asPrinted := !isRow || rows[0].Kind != kind
-		if isRow {
-			rows = rows[1:]
+// couldMistake reports whether, without a letter, a line between the rows could be taken for one.
+func (s *Set) couldMistake(values int, lines []string) bool {
+	previous := -1
+	for _, row := range s.Rows {
+		if row.Kind.Letter == "" {
+			continue
 		}
-		if asPrinted && len(strings.Fields(line)) == len(kind.Columns) {
+		if previous >= 0 && slices.ContainsFunc(lines[previous+1:row.At], func(line string) bool {
+			return len(strings.Fields(line)) == values
+		}) {
 			return true
 		}
+		previous = row.At
 	}
 	return false
 }
@@ -193,6 +204,7 @@ func (s *Set) couldMistake(kind *Kind, lines []string) bool {
 // fillIns returns like lines as the values that fill in their patterns.
 func (s *Set) fillIns() Form {
 	form := Form{Rows: make([]string, len(s.Rows))}
+	count := 0
 	for i, row := range s.Rows {
 		switch {
 		case row.Kind.Letter == "":
@@ -200,7 +212,7 @@ func (s *Set) fillIns() Form {
 		case s.loose:
 			form.Rows[i] = row.Kind.Letter + " " + strings.Join(row.Values, " ")
 		default:
-			form.Rows[i] = strings.Join(row.Values, " ")
+			form.Rows[i], count = strings.Join(row.Values, " "), count+1
 		}
 	}
 	lettered := s.lettered()
@@ -213,12 +225,9 @@ func (s *Set) fillIns() Form {
 			form.Heading = append(form.Heading, "["+kind.Letter+": "+kind.Pattern+"]")
 		}
 	default:
-		values := "one value"
-		if count := len(lettered[0].Columns); count > 1 {
-			values = fmt.Sprintf("%d values", count)
-		}
 		form.Heading = []string{
-			"[Below, a line of " + values + " stands for this line filled in; other lines are as printed]",
+			fmt.Sprintf("[Below, %d lines of %s stand for this line filled in; other lines are as printed]",
+				count, sheet.Count(len(lettered[0].Columns), "value")),
 			"[" + lettered[0].Pattern + "]",
 		}
 	}
@@ -228,5 +237,5 @@ func (s *Set) fillIns() Form {
 func (s *Set) lettered() []*Kind {
 	kinds := slices.DeleteFunc(slices.Clone(s.Kinds), func(k *Kind) bool { return k.Letter == "" })
 	slices.SortFunc(kinds, func(a, b *Kind) int { return cmp.Compare(a.Letter, b.Letter) })
-	return kinds
+	return slices.CompactFunc(kinds, func(a, b *Kind) bool { return a.Letter == b.Letter })
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"thresh/internal/sheet"
 )
 
 // generate joins n lines, each made from its number and a seeded source of chance.
@@ -43,32 +45,38 @@ func checkShown(t *testing.T, got string, maxBytes int, wanted ...string) {
 	}
 }
 
-func TestRoutineLinesFoldAndOddOnesStay(t *testing.T) {
+// within returns what is shown of a command's output that may take room bytes.
+func within(room int, command string, exit int, output string) string {
+	in, s := inputOf(command, exit), sheet.New(output)
+	in.Room = room
+	Apply(in, s)
+	return shown(s)
+}
+
+func TestOddLinesAreInTheSample(t *testing.T) {
+	const access = `10.0.0.%d - - [01/Mar/2026:10:00:%02d +0000] "GET /%s HTTP/1.1" %d %d`
+	const event = `{"time":%q,"level":"info","msg":"request","id":"%08x","ms":%d,"error":null}`
 	for name, c := range map[string]struct {
-		line func(int, *rand.Rand) string
-		odd  []string
+		line  func(int, *rand.Rand) string
+		odd   []string
+		shows []string // in place of the odd lines themselves
 	}{
-		"interleaved templates": {func(i int, r *rand.Rand) string {
-			return clock(i) + fmt.Sprintf(oneOf(r, " INFO job %d done", " DEBUG cache hit for key %x1", " INFO sent %d bytes"), r.IntN(900))
-		}, []string{clock(0) + " INFO config reloaded", clock(0) + " ERROR job 7 失败", clock(0) + " INFO job 7 lost"}},
-		"access log": {func(i int, r *rand.Rand) string {
-			return fmt.Sprintf(`10.0.0.%d - - [01/Mar/2026:10:00:%02d +0000] "GET /%s HTTP/1.1" 200 %d`, r.IntN(200), i%60, oneOf(r, "cart", "login"), r.IntN(900))
-		}, []string{`10.0.0.1 - - [01/Mar/2026:10:00:01 +0000] "GET /cart HTTP/1.1" 502 17`}},
-		"JSON lines": {func(i int, r *rand.Rand) string {
-			return fmt.Sprintf(`{"time":%q,"level":"info","msg":"request","id":"%08x","ms":%d,"error":null}`, clock(i), r.Uint32(), r.IntN(80))
-		}, []string{`{"time":"2026-03-01T10:00:00.000Z","level":"info","msg":"request","id":"0000a001","ms":30000,"error":null}`}},
-		"names in a log": {func(i int, r *rand.Rand) string {
+		"interleaved patterns": {line: func(i int, r *rand.Rand) string {
+			format := oneOf(r, " INFO job %d done", " DEBUG cache hit for key %x1", " INFO sent %d bytes")
+			return clock(i) + fmt.Sprintf(format, r.IntN(900))
+		}, odd: []string{clock(0) + " INFO config reloaded", clock(0) + " ERROR job 7 失败", clock(0) + " INFO job 7 lost"}},
+		"access log": {line: func(i int, r *rand.Rand) string {
+			return fmt.Sprintf(access, r.IntN(200), i%60, oneOf(r, "cart", "login"), 200, r.IntN(900))
+		}, odd: []string{fmt.Sprintf(access, 1, 1, "cart", 404, 17), fmt.Sprintf(access, 1, 1, "cart", 200, 90017)}},
+		"JSON lines": {line: func(i int, r *rand.Rand) string {
+			return fmt.Sprintf(event, clock(i), r.Uint32(), r.IntN(80))
+		}, odd: []string{fmt.Sprintf(event, clock(500), 0xa001, 30000)}, shows: []string{"0000a001 30000"}},
+		"names in a log": {line: func(i int, r *rand.Rand) string {
 			return fmt.Sprintf("%s level=info msg=login user=%s result=granted", clock(i), madeUpName(r))
-		}, []string{clock(0) + " level=info msg=login user=root result=locked"}},
-		"events": {func(i int, r *rand.Rand) string {
-			return fmt.Sprintf(`{"ts":%q,"event":%q,"user":%q,"ok":true}`, clock(i), oneOf(r, "view", "click"), madeUpName(r))
-		}, []string{`{"ts":"2026-03-01T10:00:00.000Z","event":"view","user":"zed","ok":false}`}},
-		"steps": {func(i int, r *rand.Rand) string {
+		}, odd: []string{clock(0) + " level=info msg=login user=root result=locked"}},
+		"steps": {line: func(i int, r *rand.Rand) string {
 			return fmt.Sprintf("[%d/2000] uploading %s.png ... done", i, madeUpName(r))
-		},
-			[]string{"[500/2000] uploading logo.png ... skipped"}},
-		"progress": {func(i int, _ *rand.Rand) string { return fmt.Sprintf("processed item %d of 2000", i) },
-			[]string{"skipping the rest of shard 4", "error: disk full"}},
+		}, odd: []string{"[500/2000] uploading logo.png ... skipped"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			output := generate(2000, func(i int, r *rand.Rand) string {
@@ -77,24 +85,47 @@ func TestRoutineLinesFoldAndOddOnesStay(t *testing.T) {
 				}
 				return c.line(i, r)
 			})
-			lines := strings.Split(output, "\n")
-			checkShown(t, shown(reduced("./serve", 0, output)), 2000, append(c.odd, lines[0], lines[1999])...)
+			if c.shows == nil {
+				c.shows = c.odd
+			}
+			checkShown(t, within(12_000, "./serve", 0, output), 6000, append(c.shows, "this is a sample")...)
 		})
 	}
 }
 
-func TestAnErrorKeepsItsContext(t *testing.T) {
-	output := strings.Replace(generate(900, func(i int, _ *rand.Rand) string { return fmt.Sprintf("copied block %d to disk", i) }),
-		"copied block 400 to disk", "fatal: bad sector", 1)
-	checkShown(t, shown(reduced("./copy", 3, output)), 600, "block 399 to disk\nfatal: bad sector\ncopied block 401")
+func TestALittleOverTheLimitCostsALittle(t *testing.T) {
+	output := generate(1000, func(i int, r *rand.Rand) string {
+		return fmt.Sprintf("checked the page with the number %d and got an answer in %dms", 1000+i, 100+r.IntN(99))
+	})
+	whole := within(0, "./check", 0, output)
+	if got := within(len(whole), "./check", 0, output); got != whole {
+		t.Errorf("what just fits was cut to %d of %d bytes", len(got), len(whole))
+	}
+	previous := len(whole)
+	for room := len(whole) - 1; room > len(whole)/2; room -= len(whole) / 50 {
+		got := len(within(room, "./check", 0, output))
+		if got > room || got < previous-len(whole)/10 {
+			t.Fatalf("with room for %d bytes it takes %d, and with a little more it took %d", room, got, previous)
+		}
+		previous = got
+	}
 }
 
-func TestManyLikeErrorsAreCountedUnlessTheCommandFailed(t *testing.T) {
-	output := generate(300, func(i int, _ *rand.Rand) string { return fmt.Sprintf("%s ERROR retry %d refused", clock(i), i) })
-	checkShown(t, shown(reduced("cat app.log", 0, output)), 1200, "retry 0 refused", "retry 299 refused", " errors]")
-	if got := shown(reduced("./sync", 1, output)); got != output {
-		t.Errorf("a failed command lost errors:\n%s", got)
+func TestErrorsStayAsPrintedWhileTheyFit(t *testing.T) {
+	output := generate(300, func(i int, _ *rand.Rand) string {
+		return fmt.Sprintf("%s ERROR retry %d of the nightly upload was refused", clock(i), i)
+	})
+	if got := within(32<<10, "./sync", 1, output); got != output {
+		t.Errorf("a failed command's errors changed:\n%s", got)
 	}
+	checkShown(t, within(8<<10, "./sync", 1, output), 8<<10, "retry 0 of the", "retry 299 of the", " 150\n")
+}
+
+func TestAServicesNameIsPartOfItsPattern(t *testing.T) {
+	output := generate(200, func(i int, r *rand.Rand) string {
+		return fmt.Sprintf(oneOf(r, "web-1  | answered the request %d in time", "db-1   | wrote the row %d to disk"), 1000+i)
+	})
+	checkShown(t, within(0, "docker compose logs", 0, output), 1800, ": db-1   | wrote the row {1} to disk]\n", " 1199\n")
 }
 
 func TestIdenticalLinesAreCounted(t *testing.T) {
@@ -104,34 +135,38 @@ func TestIdenticalLinesAreCounted(t *testing.T) {
 	}
 }
 
-func TestDataIsLeftAlone(t *testing.T) {
-	for name, output := range map[string]string{
-		"numbers":   generate(5000, func(i int, _ *rand.Rand) string { return fmt.Sprint(i) }),
-		"files":     generate(900, func(i int, _ *rand.Rand) string { return fmt.Sprintf("img/photo_%04d.jpg", i) }),
-		"names":     generate(900, func(_ int, r *rand.Rand) string { return "found user " + madeUpName(r) }),
-		"CSV":       generate(500, func(i int, r *rand.Rand) string { return fmt.Sprintf("%s,north,paid,%d", clock(i), r.IntN(999)) }),
-		"table":     generate(500, func(i int, r *rand.Rand) string { return fmt.Sprintf("| %d | open | north | %d |", i, r.IntN(999)) }),
-		"short log": generate(50, func(i int, _ *rand.Rand) string { return fmt.Sprintf("%s INFO job %d done", clock(i), i) }),
-		"dated prose": generate(500, func(i int, r *rand.Rand) string {
-			return strings.Join([]string{clock(i), "fix", madeUpName(r), madeUpName(r), "in", madeUpName(r)}, " ")
-		}),
-		"measurements": generate(100, func(i int, r *rand.Rand) string { return fmt.Sprintf("epoch %d loss %.4f", i, r.Float64()) }),
+func TestWhatWouldGainLittleStaysAsPrinted(t *testing.T) {
+	for name, line := range map[string]func(int, *rand.Rand) string{
+		"numbers": func(i int, _ *rand.Rand) string { return fmt.Sprint(i) },
+		"files":   func(i int, _ *rand.Rand) string { return fmt.Sprintf("img/photo_%04d.jpg", i) },
+		"names":   func(_ int, r *rand.Rand) string { return "found user " + madeUpName(r) },
+		"CSV": func(i int, r *rand.Rand) string {
+			return fmt.Sprintf("%d,%s,%d", i, madeUpName(r), r.IntN(999))
+		},
+		"prose": func(_ int, r *rand.Rand) string {
+			return strings.Join([]string{"fix", madeUpName(r), madeUpName(r), "in", madeUpName(r)}, " ")
+		},
 	} {
-		if s := reduced("./report", 0, output); shown(s) != output {
-			t.Errorf("%s: cut %v", name, s.Cuts())
+		if output := generate(900, line); within(0, "./report", 0, output) != output {
+			t.Errorf("%s changed", name)
 		}
+	}
+	short := generate(30, func(i int, _ *rand.Rand) string { return fmt.Sprintf("%s INFO job %d done", clock(i), i) })
+	if within(0, "./report", 0, short) != short {
+		t.Error("a short log changed")
 	}
 }
 
 func BenchmarkLog(b *testing.B) {
-	for _, lines := range []int{300, 60_000} {
+	for _, lines := range []int{300, 5000, 50_000} {
 		output := generate(lines, func(i int, r *rand.Rand) string {
-			return fmt.Sprintf("%s INFO [worker] %s job %d in %dms", clock(i), oneOf(r, "finished", "queued", "started"), i, r.IntN(400))
+			verb := oneOf(r, "finished", "queued", "started")
+			return fmt.Sprintf("%s INFO [worker] %s job %d in %dms", clock(i), verb, i, r.IntN(400))
 		})
 		b.Run(fmt.Sprint(len(output)>>10, "KB"), func(b *testing.B) {
 			b.SetBytes(int64(len(output)))
 			for b.Loop() {
-				reduced("./serve", 0, output)
+				within(32<<10, "./serve", 0, output)
 			}
 		})
 	}

@@ -9,6 +9,9 @@ import (
 const (
 	hunkLines    = 6 // of the diff above a review comment, which is about its last lines
 	minEchoBytes = 80
+	maxJSONDepth = 8 // What lies deeper is copied as it is, which bounds the passes over a document.
+
+	derivableFields = "API links, ids and echoed text"
 )
 
 // pruneGitHub returns a document from GitHub's API without the addresses and ids that follow
@@ -17,8 +20,12 @@ func pruneGitHub(in Input, text string) string {
 	if !in.Runs("gh") && !strings.Contains(text, `"https://api.github.com/`) {
 		return ""
 	}
+	if !gjson.Valid(text) {
+		return ""
+	}
 	p := pruner{command: in.Line}
-	if p.write(gjson.Parse(text), "", maxJSONDepth); !p.pruned {
+	p.write(gjson.Parse(text), "", maxJSONDepth)
+	if !p.pruned {
 		return ""
 	}
 	return p.String()
@@ -47,18 +54,20 @@ func (p *pruner) write(value gjson.Result, parent string, depth int) {
 	for key, child := range value.ForEach {
 		name := parent
 		if isObject {
-			if name = key.Str; p.derivable(name, child, parent, person) {
+			name = key.Str
+			if p.derivable(name, child, parent, person) {
 				p.pruned = true
 				continue
 			}
 		}
-		if p.WriteString(separator); isObject {
+		p.WriteString(separator)
+		if isObject {
 			p.WriteString(key.Raw + ":")
 		}
 		p.write(child, name, depth-1)
 		separator = ","
 	}
-	p.WriteByte(value.Raw[0] + ']' - '[')
+	p.WriteByte(value.Raw[len(value.Raw)-1])
 }
 
 func (p *pruner) derivable(key string, value gjson.Result, parent string, person bool) bool {
@@ -69,18 +78,20 @@ func (p *pruner) derivable(key string, value gjson.Result, parent string, person
 		return parent != "" && !strings.Contains(p.command, key) // GraphQL calls need the record's own
 	case like(key, "avatar_url", "gravatar_id", "_links"),
 		key == "reactions" && value.Get("total_count").Raw == "0",
-		like(key, "url", "*_url") && !like(key, "*ball_url", "*download_url") && strings.HasPrefix(value.Str, "https://api.github.com/"):
+		isAPILink(key, value.Str):
 		return !strings.Contains(p.command, key)
 	}
 	return false
 }
 
-// shorten cuts what the command itself sent, the start of a review comment's diff, and a bot's image buttons.
+func isAPILink(key, value string) bool {
+	isDownload := like(key, "*ball_url", "*download_url")
+	return like(key, "url", "*_url") && !isDownload && strings.HasPrefix(value, "https://api.github.com/")
+}
+
+// shorten cuts what the command itself sent, and the start of a review comment's diff.
 func (p *pruner) shorten(key, raw string) string {
-	// The answer to a reply repeats the diff of the comment replied to. A body that the shell changed stays.
-	if key == "diff_hunk" && like(p.command, "*/replies*body=*") {
-		return `"…"`
-	}
+	// A body that the shell changed stays.
 	if key == "body" && len(raw) > minEchoBytes && strings.Contains(p.command, gjson.Parse(raw).Str) {
 		return `"…as sent"`
 	}
@@ -89,16 +100,5 @@ func (p *pruner) shorten(key, raw string) string {
 			return lines[0] + `\n…\n` + strings.Join(lines[len(lines)-hunkLines:], `\n`)
 		}
 	}
-	if !strings.Contains(key, "body") || !strings.Contains(raw, "picture") {
-		return raw
-	}
-	var b strings.Builder
-	// Go's encoder, which gh uses, escapes these.
-	for _, part := range strings.SplitAfter(strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">").Replace(raw), "</picture></a>") {
-		if link := strings.LastIndex(part, "<a href="); link >= 0 && like(part[link:], "*><picture>*</picture></a>") {
-			part = part[:link] + "…"
-		}
-		b.WriteString(part)
-	}
-	return b.String()
+	return raw
 }

@@ -18,9 +18,16 @@ type Input struct {
 	MayHoldSource bool
 	Disabled      []string  // names of reducers that are turned off
 	Filters       []*Filter // the user's and the project's, tried before the built-in ones
+	// Room is the most bytes that the result may take. Rows that pass it even in their brief form are sampled.
+	// 0 sets no limit.
+	Room int
+	Mask func(string) string // masks the text that a JSON string holds; it may be nil
 
-	*index             // set by Apply
-	code   []code.Span // set by findSource
+	size    int         // of the text; set by Apply
+	data    *data       // set by Apply
+	nesting int         // how many JSON strings the text lies within
+	*index              // set by Apply
+	code    []code.Span // set by findSource
 }
 
 // Runs reports whether the command line names any of the programs, also behind a launcher.

@@ -5,114 +5,158 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"thresh/internal/lineclass"
+	"thresh/internal/records"
 	"thresh/internal/sheet"
 )
 
 const (
-	minJSONBytes = 200
-	maxLaidBytes = 24 << 10 // a larger document keeps its lines, for a preview to choose from
-	maxJSONDepth = 8        // what lies deeper is taken as one value, which bounds the passes over a document
+	minJSONBytes     = 200
+	minToolJSONBytes = 2 << 10 // of a tool that is not a shell, whose JSON may be a file's text
+	maxLeadBytes     = 100     // of words such as "Results:" before a long document, on its line
 )
 
-// reduceJSON finds JSON documents. Where many records are alike it folds them, and otherwise it says each key once.
+// reduceJSON finds JSON documents and JSON lines, and literals as Python prints them.
 func reduceJSON(in Input, s *sheet.Sheet) bool {
-	if in.MayHoldSource {
+	if !in.mayHoldRows(s, minJSONBytes) {
 		return false
 	}
+	documents := findDocuments(in, s)
 	found := false
-	for from := 0; from < s.Len(); from++ {
-		first := s.Line(from)
-		if !s.Free(from) || !like(first, "{*", "[*") {
-			continue
+	if set := jsonLines(in, documents); set != nil {
+		form := set.Brief()
+		if found = in.size > in.Room || savesATenth(set, form); found {
+			in.data.add(&lineData{set: set, form: form, from: set.Rows[0].At})
+			for _, row := range set.Rows {
+				s.Mark(row.At, row.At+1, sheet.Content)
+			}
 		}
-		if to := layJSONLines(in, s, from); to > from {
-			found, from = true, to-1
-			continue
+	}
+	for len(documents) > 0 {
+		d, count := joinStream(documents)
+		documents = documents[count:]
+		if s.Free(d.from) && len(d.value.Raw) >= minJSONBytes {
+			found = d.reduce(in, s) || found
 		}
-		to := from + 1
-		if first == "{" || first == "[" {
-			to = min(in.blockEnd(from)+1, s.Len())
-		}
-		if bytesIn(s, from, to) < minJSONBytes {
-			continue
-		}
-		if text := joinLines(s, from, to); json.Valid([]byte(text)) {
-			found = reduceDocument(in, s, from, to, text) || found
-		}
-		from = max(from, to-2)
 	}
 	return found
 }
 
-func reduceDocument(in Input, s *sheet.Sheet, from, to int, text string) bool {
-	defer s.Mark(from, to, sheet.Content)
-	var lists []recordList
-	folds := false
-	for _, records := range recordLists(gjson.Parse(text), nil, maxJSONDepth) {
-		lists = append(lists, recordList{records, routineRecords(in, records)})
-		folds = folds || slices.Contains(lists[len(lists)-1].routine, true)
+// A document is one JSON value that fills the lines from..to, but for some words before it.
+type document struct {
+	value    records.Value
+	lead     string
+	from, to int
+}
+
+func findDocuments(in Input, s *sheet.Sheet) []document {
+	var documents []document
+	for from := 0; from < s.Len(); from++ {
+		if s.Free(from) && documentStart(in.text(from)) >= 0 {
+			to := bodyEnd(s, from, func(i int) bool { return s.Label(i) == s.Label(from) })
+			documents, from = appendDocuments(documents, joinLines(s, from, to), from), to-1
+		}
 	}
-	// Records that are short as a table are better shown than asked for again.
-	folds = folds && (len(text) > 8*minOtherBytes || len(layJSON(text)) >= minOtherBytes)
-	if !folds && in.Exit == 0 && (to == from+1 || !mayBeFile(in)) && in.Line != "" && layDocument(in, s, from, to, text, layJSON) {
-		return true
+	return documents
+}
+
+func documentStart(line string) int {
+	if line != "" && (line[0] == '{' || line[0] == '[') {
+		return 0
+	} else if len(line) < minToolJSONBytes {
+		return -1
 	}
-	if len(lists) == 0 || len(text) < minJoinedBytes {
+	return strings.IndexAny(line[:maxLeadBytes], "{[")
+}
+
+// appendDocuments appends the documents in text, whose first line has the number at.
+func appendDocuments(documents []document, text string, at int) []document {
+	for text != "" {
+		read := 0
+		line, _, _ := strings.Cut(text, "\n")
+		if start := documentStart(line); start >= 0 {
+			value, end, ok := records.Parse(text[start:])
+			rest, _, _ := strings.Cut(text[start+end:], "\n")
+			lines := strings.Count(text[:start+end], "\n") + 1
+			// Over several lines, a literal that is not JSON is likely to be code.
+			if ok && strings.TrimSpace(rest) == "" && (lines == 1 || json.Valid([]byte(value.Raw))) {
+				documents = append(documents, document{value, line[:start], at, at + lines})
+				read = start + end
+			} else {
+				// The line at which it failed may start another.
+				read = max(0, strings.LastIndexByte(text[:start+end], '\n'))
+			}
+		}
+		read += strings.IndexByte(text[read:], '\n') + 1
+		at, text = at+strings.Count(text[:read], "\n"), text[read:]
+	}
+	return documents
+}
+
+// jsonLines returns the objects that stand one on a line as a table, or nil.
+func jsonLines(in Input, documents []document) *records.Set {
+	var values []records.Value
+	var lines []int
+	for _, d := range documents {
+		isFailure := in.Exit != 0 && in.size <= in.Room && lineclass.Alarming(d.value.Raw)
+		if d.to == d.from+1 && d.lead == "" && d.value.Raw[0] == '{' && !isFailure && in.depth(d.from) == 0 {
+			values, lines = append(values, d.value), append(lines, d.from)
+		}
+	}
+	// A few objects among many other lines would be hard to place as rows.
+	if len(lines) == 0 || 2*len(lines) < lines[len(lines)-1]-lines[0] {
+		return nil
+	}
+	return records.Objects(values, lines)
+}
+
+// joinStream returns the first document, or as one list the indented objects that jq prints one after another.
+func joinStream(documents []document) (joined document, count int) {
+	const minObjects = 3
+	isIndented := func(d document) bool { return d.to > d.from+1 && d.lead == "" && d.value.Raw[0] == '{' }
+	var values []records.Value
+	for count < len(documents) && isIndented(documents[count]) {
+		if count > 0 && documents[count].from != documents[count-1].to {
+			break
+		}
+		values, count = append(values, documents[count].value), count+1
+	}
+	if count < minObjects {
+		return documents[0], 1
+	}
+	return document{value: records.List(values), from: documents[0].from, to: documents[count-1].to}, count
+}
+
+// reduce decides what becomes of a document. It reports whether anything will.
+func (d document) reduce(in Input, s *sheet.Sheet) bool {
+	fits, isIndented := in.size <= in.Room, d.to > d.from+1
+	if isIndented {
+		s.Mark(d.from, d.to, sheet.Content)
+	}
+	if fits && (in.Exit != 0 || (isIndented && mayBeFile(in))) {
 		return false
 	}
-	foldRecords(in, s, from, text, lists)
+	shown := &documentData{document: d, parts: d.value.Parts(in.nesting < maxNesting)}
+	isPlain := len(shown.parts) == 1 && shown.parts[0].JSON != ""
+	if fits && in.Line == "" && (isPlain || len(d.value.Raw) < minToolJSONBytes) {
+		return false
+	}
+	if pruned, _, ok := records.Parse(pruneGitHub(in, d.value.Raw)); ok {
+		shown.lean = pruned.Parts(in.nesting < maxNesting)
+	} else if isPlain && len(shown.parts[0].JSON) >= len(d.value.Raw) {
+		return false // Left as it came, its line can still be referred to, or have its base64 cut.
+	}
+	s.Mark(d.from, d.to, sheet.Content)
+	shown.reduceTexts(in)
+	in.data.add(shown)
 	return true
 }
 
 // mayBeFile reports whether indented JSON may be a file's text, whose lines an edit must quote.
 func mayBeFile(in Input) bool {
-	return in.Line == "" || strings.Contains(in.Line, ".json") || in.Runs("cat", "base64")
+	return strings.Contains(in.Line, ".json") || in.Runs("cat", "base64")
 }
 
-// layDocument shows the lines from..to, which hold text, as lay writes them.
-func layDocument(in Input, s *sheet.Sheet, from, to int, text string, lay func(string) string) bool {
-	if bodyEnd(s, from, func(i int) bool { return i < to }) < to {
-		return false
-	}
-	whole, lean := lay(text), ""
-	if pruned := pruneGitHub(in, text); pruned != "" {
-		lean = lay(pruned)
-	}
-	if len(whole) >= len(text) || to > from+1 && len(whole) > maxLaidBytes {
-		return false
-	}
-	// Left as it came, a line can still be referred to, or have its base64 cut.
-	if len(whole) < len(text)-1 || to > from+1 {
-		s.Reformat(from, whole)
-	}
-	if lean != "" {
-		s.Trim(from, lean, "API links, ids and echoed text")
-	}
-	for i := from + 1; i < to; i++ {
-		s.Omit(i)
-	}
-	return true
-}
-
-// layJSONLines makes one table of the objects that gh's --jq prints, and returns their end.
-// Those of other programs may be a log, whose like lines fold.
-func layJSONLines(in Input, s *sheet.Sheet, from int) int {
-	isObject := func(i int) bool { return like(s.Line(i), "{*}") && json.Valid([]byte(s.Line(i))) }
-	if in.Exit != 0 || !in.Runs("--jq", "-q") || !in.Runs("gh") || isObject(from-1) {
-		return from
-	}
-	to := bodyEnd(s, from, isObject)
-	lay := func(list string) string {
-		if table, ok := new(jsonWriter).table(gjson.Parse(list).Array(), "lines"); ok {
-			return table
-		}
-		return list
-	}
-	if !layDocument(in, s, from, to, "["+strings.Join(in.texts[from:to], ",")+"]", lay) {
-		return from
-	}
-	s.Mark(from, to, sheet.Content)
-	return to
+func hasText(parts []records.Part) bool {
+	return slices.ContainsFunc(parts, func(part records.Part) bool { return part.Text != "" })
 }

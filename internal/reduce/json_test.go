@@ -5,40 +5,83 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
-func document(t *testing.T, records int, name func(int, *rand.Rand) string) (minified, indented string) {
+// nodes returns a document with a list of records, of which the middle one is degraded.
+func nodes(tb testing.TB, records int) (minified, indented string) {
 	list := generate(records, func(i int, r *rand.Rand) string {
 		status := "ok"
 		if i == records/2 {
 			status = "degraded"
 		}
-		return fmt.Sprintf(`{"name":%q,"status":%q,"id":%d234567890123456789,"load":{"ms":%d},"error":null},`, name(i, r), status, i+1, r.IntN(90))
+		const format = `{"name":"node-%d","status":%q,"id":%d234567890123456789,"load":{"ms":%d},"error":null},`
+		return fmt.Sprintf(format, i, status, i+1, r.IntN(90))
 	})
-	minified = `{"region":"north","nodes":[` + strings.TrimSuffix(strings.ReplaceAll(list, "\n", ""), ",") + `],"next":null}`
+	list = strings.TrimSuffix(strings.ReplaceAll(list, "\n", ""), ",")
+	minified = `{"region":"north","nodes":[` + list + `],"next":null}`
 	var b bytes.Buffer
 	if err := json.Indent(&b, []byte(minified), "", "  "); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return minified, b.String()
 }
 
-func TestLikeRecordsFoldAndTheOddOneStays(t *testing.T) {
-	minified, indented := document(t, 400, func(i int, _ *rand.Rand) string { return fmt.Sprint("node-", i) })
-	for _, output := range []string{minified, indented, "HTTP/1.1 200 OK\n\n" + indented + "\ndone\n"} {
+func TestAListOfRecordsBecomesATableFromAnyTool(t *testing.T) {
+	minified, indented := nodes(t, 400)
+	python := strings.NewReplacer(`"`, "'", "null", "None").Replace(minified)
+	for _, output := range []string{minified, python, "Result: " + minified, "HTTP/1.1 200 OK\n\n" + indented + "\nend\n"} {
 		for _, command := range []string{"./status", ""} {
 			s := reduced(command, 0, output)
-			checkShown(t, shown(s), 1200, "north", `"node-0"`, `"node-200"`, "degraded", "201234567890123456789", `"node-399"`, `"next"`, "199 records")
-			if b := breach(output, s); b != "" {
-				t.Error(b)
+			checkShown(t, shown(s), 15_000, "north", "\nname id load.ms\n", "\nnode-123 124234567890123456789 ",
+				" status=degraded\n", "next")
+			if s.Lossy() {
+				t.Errorf("cut %v", s.Cuts())
 			}
 		}
 	}
+}
+
+func TestALongListIsSampled(t *testing.T) {
+	minified, indented := nodes(t, 4000)
+	for _, output := range []string{minified, indented} {
+		checkShown(t, within(32<<10, "", 0, output), 4000,
+			"north", "node-0 ", "node-2000 ", "status: ok ×3999, degraded ×1", "node-3999 ", "rows left out]", "next")
+	}
+}
+
+func TestEveryRecordKeepsItsIdAndTitle(t *testing.T) {
+	var issues []map[string]any
+	var wanted []string
+	r := rand.New(rand.NewPCG(1, 2))
+	for i := range 80 {
+		title := madeUpName(r) + " " + madeUpName(r)
+		body := generate(12, func(int, *rand.Rand) string { return strings.Repeat(madeUpName(r)+" ", 9) })
+		issues = append(issues, map[string]any{"number": 7000 + i, "title": title, "text": "### " + body})
+		wanted = append(wanted, fmt.Sprint(7000+i, " ", title))
+	}
+	document, _ := json.Marshal(issues)
+	checkShown(t, within(32<<10, "", 0, string(document)), 4000, append(wanted, "text: all different")...)
+}
+
+func TestALogInAStringIsTreatedAsALog(t *testing.T) {
+	log := generate(3000, func(i int, _ *rand.Rand) string {
+		if i == 1500 {
+			return "\x1b[31mfatal: \"orders\" is read only\x1b[0m"
+		}
+		return fmt.Sprintf("%s INFO indexed batch %d", clock(i), i)
+	})
+	document, _ := json.Marshal(map[string]string{"pod": "indexer", "logs": log})
+	checkShown(t, within(16<<10, "", 0, string(document)), 4000,
+		"[thresh k3y00000: line 1, ", "\nfatal: \"orders\" is read only\n", "indexed batch 2999\n", `"pod":"indexer"`)
+}
+
+func TestAPageInAStringIsTreatedAsAPage(t *testing.T) {
+	html := "<!DOCTYPE html><html><head><script>" + strings.Repeat("track(1);", 5000) + "</script></head>" +
+		"<body><main><h1>Limits</h1>" + strings.Repeat("<p>A batch holds <b>500</b> orders.</p>", 20) + "</main></body></html>"
+	document, _ := json.Marshal(map[string]any{"status": 200, "body": html})
+	checkShown(t, within(32<<10, "", 0, string(document)), 1200, "Limits", "orders.", `"status":200`)
 }
 
 func TestDeepJSONIsLeftAlone(t *testing.T) {
@@ -49,7 +92,7 @@ func TestDeepJSONIsLeftAlone(t *testing.T) {
 }
 
 func TestJSONThatMayBeAFileOrAFailureKeepsItsLines(t *testing.T) {
-	_, indented := document(t, 5, func(_ int, r *rand.Rand) string { return madeUpName(r) })
+	_, indented := nodes(t, 5)
 	for command, exit := range map[string]int{"": 0, "python3 -m json.tool a.json": 0, "./status": 1} {
 		if got := shown(reduced(command, exit, indented)); got != indented {
 			t.Errorf("%q changed it to %s", command, got)
@@ -57,58 +100,44 @@ func TestJSONThatMayBeAFileOrAFailureKeepsItsLines(t *testing.T) {
 	}
 }
 
-// The table is read back as its comment tells a reader to.
-func TestATableOfJSONLosesNothing(t *testing.T) {
-	value := rapid.SampledFrom([]any{nil, true, 7.0, "7", "true", "", " a", "a\tb\n", `"q"`, "北京", `\`, "[1]", []any{1.0, "x"}, map[string]any{}})
-	rapid.Check(t, func(t *rapid.T) {
-		var want []map[string]any
-		for id := range rapid.IntRange(12, 20).Draw(t, "records") {
-			want = append(want, map[string]any{"id": float64(id), "kind": "order", "a": value.Draw(t, "a"), "b": value.Draw(t, "b")})
-		}
-		want[0]["a"], want[0]["b"] = "first", "first"
-		data, _ := json.Marshal(want)
-		rows := strings.Split(shown(reduced("./orders", 0, string(data))), "\n")
-		if !strings.HasSuffix(rows[0], `each also has "kind":"order" */`) || rows[1] != "a\tb\tid" || len(rows) != len(want)+3 {
-			t.Fatal(rows)
-		}
-		for n, row := range rows[2 : len(rows)-1] {
-			got := map[string]any{"kind": "order"}
-			for c, cell := range strings.Split(row, "\t") {
-				var v any
-				if json.Unmarshal([]byte(cell), &v) != nil {
-					_ = json.Unmarshal([]byte(`"`+cell+`"`), &v)
-				}
-				got[strings.Fields(rows[1])[c]] = v
-			}
-			if !reflect.DeepEqual(got, want[n]) {
-				t.Fatalf("%q reads as %v, want %v", row, got, want[n])
-			}
-		}
-	})
-}
-
 func TestGitHubsDerivableFieldsGo(t *testing.T) {
-	comment := `{"url":"https://api.github.com/repos/o/r/pulls/comments/5","id":5,"node_id":"PRRC_own","diff_hunk":"@@ -0,0 +1,30 @@` +
-		strings.ReplaceAll(numbered("+line %;", 30), "\n", `\n`) + `","user":{"login":"ada","id":99,"node_id":"U_nested","avatar_url":"https://example.com/a"},` +
-		`"body":"Off by one. <a href=\"https://example.com/fix\"><picture><img></picture></a> Really.","html_url":"https://github.com/o/r/pull/1",` +
+	comment := `{"url":"https://api.github.com/repos/o/r/pulls/comments/5","id":5,"node_id":"PRRC_own",` +
+		`"diff_hunk":"@@ -0,0 +1,30 @@` + strings.ReplaceAll(numbered("+line %;", 30), "\n", `\n`) + `",` +
+		`"user":{"login":"ada","id":99,"node_id":"U_nested","avatar_url":"https://example.com/a"},` +
+		`"body":"Off by one.","html_url":"https://github.com/o/r/pull/1",` +
 		`"pull_request_url":"https://api.github.com/repos/o/r/pulls/1","reactions":{"total_count":0}}`
 	got := shown(reduced("gh api repos/o/r/pulls/comments/5", 0, comment))
-	checkShown(t, got, 400, `"id":5`, "PRRC_own", "+line 30;", `{"login":"ada"}`, "Off by one. … Really.", "https://github.com/o/r/pull/1")
+	checkShown(t, got, 400,
+		`"id":5`, "PRRC_own", "+line 30;", `{"login":"ada"}`, "Off by one.", "https://github.com/o/r/pull/1")
 	if _, document, _ := strings.Cut(got, "\n"); !json.Valid([]byte(document)) {
 		t.Errorf("no longer JSON: %s", document)
 	}
-	checkShown(t, shown(reduced("gh api x --jq '{diff_hunk, pull_request_url, user}'", 0, comment)), 800, "+line 2;", "api.github.com/repos/o/r/pulls/1")
+	got = shown(reduced("gh api x --jq '{diff_hunk, pull_request_url, user}'", 0, comment))
+	checkShown(t, got, 800, "+line 2;", "api.github.com/repos/o/r/pulls/1")
 }
 
-func TestAReplyIsNotEchoed(t *testing.T) {
+func TestPostedTextIsNotEchoed(t *testing.T) {
 	body := strings.Repeat("Fixed in the last commit. ", 9)
-	answer := `{"id":6,"diff_hunk":"@@ -1 +1 @@","body":"` + body + `"}`
-	checkShown(t, shown(reduced(`gh api pulls/1/comments/5/replies -f body="`+body+`"`, 0, answer)), 150, `{"id":6,"diff_hunk":"…","body":"…as sent"}`)
-	checkShown(t, shown(reduced(`gh api pulls/1/comments/5/replies -f body="$text"`, 0, answer)), 400, body)
+	answer := `{"id":6,"body":"` + body + `"}`
+	sent := shown(reduced(`gh api issues/1/comments -f body="`+body+`"`, 0, answer))
+	checkShown(t, sent, 150, `{"id":6,"body":"…as sent"}`)
+	checkShown(t, shown(reduced(`gh api issues/1/comments -f body="$text"`, 0, answer)), 400, body)
 }
 
-func TestJSONLinesFromGhMakeOneTable(t *testing.T) {
+func TestJSONLinesMakeOneTable(t *testing.T) {
 	output := numbered(`{"number":%,"state":"OPEN","title":"Fix %","url":"https://github.com/o/r/pull/%"}`, 9)
 	checkShown(t, shown(reduced("gh pr list --json number,state,title,url --jq '.[]'", 0, output)), 300,
-		`"state":"OPEN","url":"https://github.com/o/r/pull/{number}" */`+"\nnumber\ttitle\n1\tFix 1\n", "9\tFix 9")
+		"state=OPEN\turl=https://github.com/o/r/pull/{number}]\nnumber title\n1 Fix 1\n", "9 Fix 9")
+}
+
+func BenchmarkJSON(b *testing.B) {
+	for _, records := range []int{300, 3000, 15_000} {
+		output, _ := nodes(b, records)
+		b.Run(fmt.Sprint(len(output)>>10, "KB"), func(b *testing.B) {
+			b.SetBytes(int64(len(output)))
+			for b.Loop() {
+				within(32<<10, "", 0, output)
+			}
+		})
+	}
 }

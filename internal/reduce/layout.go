@@ -55,3 +55,17 @@ func gatherRun(s *sheet.Sheet, from int, prefix, head string) int {
 	gather(s, from, head, names)
 	return to
 }
+
+// tightenRow leaves one space after each of the first n words.
+func tightenRow(line string, n int) string {
+	var row strings.Builder
+	for line = strings.TrimLeft(line, " "); n > 0 && line != ""; n-- {
+		word, rest, _ := strings.Cut(line, " ")
+		row.WriteString(word + " ")
+		line = strings.TrimLeft(rest, " ")
+	}
+	return strings.TrimRight(row.String()+line, " ")
+}
+
+// isWordRune reports whether r is an English letter, or from the scripts of East Asia.
+func isWordRune(r rune) bool { return (r|0x20 >= 'a' && r|0x20 <= 'z') || r >= 0x3000 }

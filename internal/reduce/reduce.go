@@ -6,6 +6,8 @@
 package reduce
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"sync"
 
@@ -21,7 +23,8 @@ type reducer struct {
 // Apply annotates s and returns the names of the reducers that recognised a part of it.
 func Apply(in Input, s *sheet.Sheet) []string {
 	screenCaretColor(in, s)
-	in.index = newIndex(s)
+	in.index, in.size, in.data = newIndex(s), s.Size(), &data{}
+	in.Room = cmp.Or(in.Room, math.MaxInt32)
 	findSource(&in, s)
 	var names []string
 	for _, r := range table(in) {
@@ -35,7 +38,7 @@ func Apply(in Input, s *sheet.Sheet) []string {
 func table(in Input) []reducer {
 	return slices.Concat(leadingReducers(), testReducers(), toolReducers(),
 		[]reducer{{"trace", reduceTraces}, {"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}},
-		filterReducers(in), []reducer{{"ci-log", claimFailedSteps}, {"general", reduceAny},
+		filterReducers(in), []reducer{{"ci-log", claimFailedSteps}, {"general", reduceAny}, {"sample", showData},
 			{"timestamps", func(_ Input, s *sheet.Sheet) bool { return s.CutTimes() }}})
 }
 

@@ -1,145 +1,78 @@
 package reduce
 
 import (
-	"strings"
-
+	"thresh/internal/records"
 	"thresh/internal/sheet"
+	"thresh/internal/tokens"
 )
 
-// reduceTables takes the padding out of tables, and keeps every row from being folded.
+// A smaller table is quickly read as it was printed.
+const minTableBytes = 1 << 10
+
+// reduceTables takes the padding and borders out of tables, and says once what all their rows share.
 func reduceTables(in Input, s *sheet.Sheet) bool {
-	if in.MayHoldSource {
+	if !in.mayHoldRows(s, minTableBytes) {
 		return false
 	}
-	padded := in.Runs("docker", "podman", "docker-compose", "kubectl", "oc", "helm", "gcloud", "systemctl", "ps", "df", "pip", "pip3", "npm")
-	sized := in.Runs("du", "wc")
-	tabbed := in.Runs("gh", "glab") && in.Runs("list", "checks", "status", "search")
-	ruled := in.Runs("psql", "mysql", "mariadb", "aws", "sqlite3")
-	if !padded && !sized && !tabbed && !ruled {
-		return false
-	}
-	return sections(s, func(i int) int {
-		switch line := s.Line(i); {
-		case ruled && (isTableRule(line) || isTableRule(s.Line(i+1)) && strings.Contains(line, "|")):
-			return readRuledTable(s, i)
-		case padded && isTableHeader(line, s.Line(i+1)):
-			return readPaddedTable(s, i)
-		case sized && like(in.text(i), "#\t*", "#K\t*", "#M\t*", "#G\t*", "#B\t*"), tabbed && strings.Count(line, "\t") >= 2:
-		case sized && like(line, " *# *") && isDigit(in.text(i)[0]):
-			tighten(s, i, tightenRow(line, leadingNumbers(line)))
-		default:
-			return i
-		}
-		s.Mark(i, i+1, sheet.Content)
-		return i + 1
-	})
-}
-
-func leadingNumbers(line string) (n int) {
-	for word := range strings.FieldsSeq(line) {
-		if !like(word, "#") || n == 3 { // wc has three at most
-			break
-		}
-		n++
-	}
-	return n
-}
-
-func isTableRule(line string) bool {
-	return len(line) > 4 && madeOf(strings.TrimSpace(line), "-+|") && strings.Contains(line, "---")
-}
-
-// readRuledTable reads a table with bars between its cells. The padding inside a cell's text stays.
-func readRuledTable(s *sheet.Sheet, from int) int {
-	i := from
-	for ; s.Free(i); i++ {
-		line := s.Line(i)
-		if isTableRule(line) {
-			s.Omit(i)
+	found, lines := false, freeLines(s)
+	for _, table := range records.Tables(lines) {
+		size := bytesIn(s, table.From, table.To)
+		if size < minTableBytes {
 			continue
 		}
-		if !strings.Contains(line, "|") {
-			break
+		form := table.Brief()
+		if likeLinesAreShorter(table, form, lines) {
+			continue
 		}
-		cells := strings.Split(line, " | ")
-		for c := range cells {
-			cells[c] = strings.Trim(cells[c], " ")
+		if in.size > in.Room || (in.Exit == 0 && savesATenth(table.Set, form)) {
+			in.data.add(&lineData{set: table.Set, form: form, from: table.From, to: table.To})
 		}
-		tighten(s, i, strings.Join(cells, " | "))
+		s.Mark(table.From, table.To, sheet.Content)
+		found = true
 	}
-	s.Mark(from, i, sheet.Content)
-	return i
+	return found
 }
 
-func isTableHeader(line, next string) bool {
-	if like(line, "Filesystem * Mounted on*") || like(line, "Package *Version*") && madeOf(next, "- ") {
-		return true
+// freeLines returns the sheet's lines, with "" for each that is claimed or has a label.
+func freeLines(s *sheet.Sheet) []string {
+	lines := make([]string, s.Len())
+	for i := range lines {
+		if s.Free(i) && !takesLabel(s, i) {
+			lines[i] = s.Line(i)
+		}
 	}
-	return next != "" && strings.Contains(line, "  ") && madeOf(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ %-_()/") && len(strings.Fields(line)) >= 3
+	return lines
 }
 
-// readPaddedTable reads the rows under a header for as long as they keep to its columns.
-func readPaddedTable(s *sheet.Sheet, from int) int {
-	header := s.Line(from)
-	// ps and df align numbers to the right and fill every cell, and only their last may hold spaces.
-	cells := 0
-	if like(header, "* PID *", "PID *", "Package *") {
-		cells = len(strings.Fields(header))
-	} else if like(header, "Filesystem *") {
-		cells = len(strings.Fields(header)) - 1
+// likeLinesAreShorter reports whether padded rows repeat so much within their cells that patterns would
+// take a third less than the table does. The header then stays above them, as it was printed.
+func likeLinesAreShorter(table records.Table, form records.Form, lines []string) bool {
+	const sampledRows = 400
+	if !table.SpacesArePadding() || len(table.Rows) < sampledRows/4 {
+		return false
 	}
-	var starts []int
-	for i := 2; i < len(header); i++ {
-		if header[i] != ' ' && header[i-2:i] == "  " {
-			starts = append(starts, i)
-		}
+	rows := table.Rows[:min(len(table.Rows), sampledRows)]
+	lines = lines[rows[0].At : rows[len(rows)-1].At+1]
+	set := records.LikeLines(lines)
+	if set == nil {
+		return false
 	}
-	i := from
-	for ; s.Free(i) && s.Line(i) != ""; i++ {
-		line := s.Line(i)
-		if madeOf(line, "- ") {
-			s.Omit(i)
-		} else if cells > 0 && strings.Contains(line, " ") {
-			tighten(s, i, tightenRow(line, cells-1))
-		} else if row, ok := cutRow(line, starts); ok {
-			tighten(s, i, row)
-		} else {
-			break
-		}
-	}
-	s.Mark(from, i, sheet.Content)
-	return i
+	asPatterns := tokensOf(lines) - set.Abbreviate(maxPatterns, lines)
+	return 3*asPatterns <= 2*tokensOf(form.Rows[:len(rows)])
 }
 
-// tightenRow leaves one space after each of the first n words.
-func tightenRow(line string, n int) string {
-	var row strings.Builder
-	for line = strings.TrimLeft(line, " "); n > 0 && line != ""; n-- {
-		word, rest, _ := strings.Cut(line, " ")
-		row.WriteString(word + " ")
-		line = strings.TrimLeft(rest, " ")
+func savesATenth(set *records.Set, form records.Form) bool {
+	before := 0
+	for _, row := range set.Rows {
+		before += tokens.Estimate(row.Text) + 1
 	}
-	return strings.TrimRight(row.String()+line, " ")
+	return 10*(tokensOf(form.Heading)+tokensOf(form.Rows)) <= 9*before
 }
 
-// cutRow splits line where the header's columns start. An empty cell shows as "-".
-func cutRow(line string, starts []int) (string, bool) {
-	var cells []string
-	column, from := 0, 0
-	for i := range line {
-		if len(cells) < len(starts) && column == starts[len(cells)] {
-			if line[i-1] != ' ' {
-				return "", false
-			}
-			cells, from = append(cells, line[from:i]), i
-		}
-		column++
+func tokensOf(lines []string) int {
+	total := len(lines)
+	for _, line := range lines {
+		total += tokens.Estimate(line)
 	}
-	cells = append(cells, line[from:])
-	for c, cell := range cells {
-		if cells[c] = strings.TrimSpace(cell); cells[c] == "" {
-			cells[c] = "-"
-		}
-	}
-	return strings.Join(cells, " "), len(cells) > 1
+	return total
 }

@@ -5,6 +5,15 @@ func (s *Sheet) Retell(from, to int, what string, rows []Row) {
 	s.cutRange(&cut{kind: collapsed, what: what, from: from, to: to, rows: rows})
 }
 
+// Size returns the bytes of the text.
+func (s *Sheet) Size() int {
+	size := len(s.lines)
+	for i := range s.lines {
+		size += len(s.lines[i].raw)
+	}
+	return size
+}
+
 // Timed reports whether UnwrapTime has set aside a part of line i.
 func (s *Sheet) Timed(i int) bool { return s.lines[i].time() != "" }
 
