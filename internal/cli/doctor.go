@@ -8,6 +8,7 @@ import (
 
 	"thresh/internal/config"
 	"thresh/internal/engine"
+	"thresh/internal/host"
 	"thresh/internal/install"
 )
 
@@ -44,11 +45,13 @@ func (a *app) doctorCommand() *cobra.Command {
 				installed, faults := h.Diagnose(c.Context(), site)
 				if installed {
 					report(h.Title, works, faults)
+					noteDeferral(h, site)
 				}
 				if inProject.Project != site.Home {
 					if here, faults := h.Diagnose(c.Context(), inProject); here {
 						installed = true
 						report(h.Title+", in this project", works, faults)
+						noteDeferral(h, inProject)
 					}
 				}
 				if anywhere = anywhere || installed; !installed && len(names) > 0 {
@@ -62,6 +65,16 @@ func (a *app) doctorCommand() *cobra.Command {
 			}
 			return status
 		},
+	}
+}
+
+// noteDeferral prints no fault, since thresh works either way and the user may have a reason.
+func noteDeferral(h host.Host, site install.Site) {
+	if h.DeferralOff == nil {
+		return
+	}
+	if note := h.DeferralOff(site); note != "" {
+		fmt.Printf("note  %s: %s\n", h.Title, note)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"thresh/internal/engine"
 	"thresh/internal/hook"
 	"thresh/internal/install"
+	"thresh/internal/ledger"
 	"thresh/internal/transcript"
 )
 
@@ -24,6 +25,11 @@ type Host struct {
 	Log *transcript.Format
 	// Evicts says that the host takes thresh's tools, and lets it replace old results.
 	Evicts bool
+	// Usage reads what the provider counted, as the host's plugin sends it.
+	Usage ledger.UsageFormat
+	// DeferralOff names the host's own setting for sending definitions only when they are needed, if that is off.
+	// It may be nil.
+	DeferralOff func(install.Site) string
 	// PageBytes returns the size of the longest answer of thresh's tools that the host shows whole,
 	// from the host's own data about the call. It is nil for a host that shows the usual page.
 	PageBytes func(details gjson.Result) int

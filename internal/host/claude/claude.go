@@ -28,6 +28,8 @@ func Host() host.Host {
 		Dialect: call.Dialect{Tools: tools(), Unwrap: unwrap},
 		Hook:    &hook.Protocol{Sent: hook.Payload.HasCommonForm, Answer: answer},
 		Log:     logFormat(),
+
+		DeferralOff: deferralOff,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"thresh/internal/call"
 	"thresh/internal/host"
 	"thresh/internal/install"
+	"thresh/internal/ledger"
 )
 
 // mcpLimit is the size at which OpenCode cuts an MCP result, after the plugins have seen it.
@@ -21,6 +22,9 @@ func Host() host.Host {
 		Target:  install.Target{Name: "opencode", Title: "OpenCode", Program: "opencode", Folder: folder, Files: files},
 		Dialect: call.Dialect{Tools: tools(), Unwrap: unwrap},
 		Evicts:  true,
+
+		Usage:       usageFormat(),
+		DeferralOff: deferralOff,
 	}
 }
 
@@ -38,19 +42,29 @@ func files(site install.Site) []install.File {
 
 func tools() call.Tools {
 	return call.Tools{
-		"bash":        {Kind: call.Bash},
-		"read":        {Kind: call.Read},
-		"grep":        {Kind: call.Grep},
-		"glob":        {Kind: call.Glob},
-		"edit":        {Kind: call.Edit},
-		"apply_patch": {Kind: call.Edit},
-		"write":       {Kind: call.Write},
-		"skill":       {Instructs: true},
+		"bash":        {Kind: call.Bash, Core: true},
+		"read":        {Kind: call.Read, Core: true},
+		"grep":        {Kind: call.Grep, Core: true},
+		"glob":        {Kind: call.Glob, Core: true},
+		"edit":        {Kind: call.Edit, Core: true},
+		"apply_patch": {Kind: call.Edit, Core: true},
+		"write":       {Kind: call.Write, Core: true},
+		"skill":       {Instructs: true, Core: true},
 		"todoread":    {Instructs: true},
 		"todowrite":   {Instructs: true},
-		"question":    {Instructs: true},
-		"plan_enter":  {Instructs: true},
-		"plan_exit":   {Instructs: true},
+		"question":    {Instructs: true, Core: true},
+		"plan_enter":  {Instructs: true, Core: true},
+		"plan_exit":   {Instructs: true, Core: true},
+		"execute":     {Core: true},
+	}
+}
+
+// usageFormat reads a step-finish part of a message, and the prices in a model's cost.
+func usageFormat() ledger.UsageFormat {
+	return ledger.UsageFormat{
+		Input: "tokens.input", Cached: "tokens.cache.read", Written: "tokens.cache.write",
+		Output: "tokens.output", Reasoning: "tokens.reasoning", OutputLacksReasoning: true, Dollars: "cost",
+		InputPrice: "input", CachedPrice: "cache.read", WrittenPrice: "cache.write", OutputPrice: "output",
 	}
 }
 

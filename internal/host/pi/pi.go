@@ -20,6 +20,9 @@ func Host() host.Host {
 		Dialect: call.Dialect{Tools: tools(), Unnumbered: true, Unwrap: unwrap},
 		Log:     logFormat(),
 		Evicts:  true,
+
+		Usage:       usageFormat(),
+		DeferralOff: deferralOff,
 	}
 }
 
