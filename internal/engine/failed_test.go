@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 )
@@ -79,4 +80,28 @@ func TestFailuresStayWholeInARunTooLongToHold(t *testing.T) {
 		h.wants(shown, fmt.Sprintf("have %d\n--- FAIL: TestBad%[1]d", i))
 	}
 	h.wants(shown, "FAIL\tm\t9.0s", "cut lines of passing tests", "!--- PASS")
+}
+
+func BenchmarkHugeResults(b *testing.B) {
+	const size = 32 << 20
+	for command, format := range map[string]string{
+		"grep -rn err src": "src/pkg%[2]d/file_%[3]d.go:%[1]d:\tif err := shop.Load(ctx, id); err != nil {\n",
+		"ninja":            "[%[1]d/999999] Building CXX object src/shop/CMakeFiles/part%[2]d.dir/unit_%[3]d.cpp.o\n",
+	} {
+		var text strings.Builder
+		for i := 0; text.Len() < size; i++ {
+			fmt.Fprintf(&text, format, i, i/5000, i/40)
+		}
+		b.Run(command, func(b *testing.B) {
+			h := newHost(b, b.TempDir(), nil)
+			b.SetBytes(size)
+			b.ReportAllocs()
+			for b.Loop() {
+				call := Call{Origin: Origin{Tool: Bash, Command: command}}
+				if _, err := h.Stream(call, strings.NewReader(text.String()), func() *int { return nil }, io.Discard); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }
