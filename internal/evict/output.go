@@ -34,12 +34,28 @@ type Run struct {
 // DigestOutput returns the digest of a program's output, or of an excerpt of it.
 func DigestOutput(page *sheet.Sheet, run Run) Digest {
 	o := &output{page: page, blocks: map[int]sheet.Block{}, failed: run.Failed, holdsSource: run.HoldsSource}
-	o.rows = page.BareRows(sheet.Ticket{Key: run.Key})
+	o.rows = splitRows(page.BareRows(sheet.Ticket{Key: run.Key}))
 	for _, block := range page.Failures() {
 		o.blocks[block.From] = block
 	}
 	o.passages = o.findPassages()
 	return o
+}
+
+// splitRows gives each line of a row that holds several a row of its own, so that a preview can choose among them.
+func splitRows(rows []sheet.Row) []sheet.Row {
+	if !slices.ContainsFunc(rows, func(row sheet.Row) bool { return strings.Contains(row.Text, "\n") }) {
+		return rows
+	}
+	var split []sheet.Row
+	for _, row := range rows {
+		for text := range strings.SplitSeq(row.Text, "\n") {
+			row.Text = text
+			split = append(split, row)
+			row.Heads = false
+		}
+	}
+	return split
 }
 
 // ShowsFailedRun reports whether a CI step on page failed, or a tool's verdict says that its run did.

@@ -174,8 +174,5 @@ func (c *chooser) nameTheRest(room int) string {
 
 func (c *chooser) restMarker(hidden, named int) string {
 	count := sheet.Count(hidden, "more failure")
-	if c.page.IsExcerpt() {
-		count = "at least " + count
-	}
 	return c.ticket.Marker(fmt.Sprintf("%s in the gaps above; the first lines of %d follow", count, named)) + "\n"
 }

@@ -26,8 +26,13 @@ type chooser struct {
 }
 
 func (o *output) Preview(t sheet.Ticket, budget int, fill bool) (string, int) {
-	c := chooser{newSelection(o, t), budget}
-	c.limit = budget
+	c := chooser{selection: newSelection(o, t)}
+	notice := ""
+	if o.page.IsExcerpt() {
+		notice = t.Marker("only parts were examined, so thresh's own counts below may be too low") + "\n"
+	}
+	budget -= len(notice)
+	c.limit, c.budget = budget, budget
 	c.within(budget/4, c.takeFrame)
 	c.within(budget/8, c.takeVerdicts)
 	c.takeEndings(endingRows, budget/6)
@@ -46,7 +51,7 @@ func (o *output) Preview(t sheet.Ticket, budget int, fill bool) (string, int) {
 		c.takeOddRows(fill)
 	}
 	c.closePettyGaps()
-	return c.String() + c.nameTheRest(len(names)), 0
+	return notice + c.String() + c.nameTheRest(len(names)), 0
 }
 
 // isExplained reports whether a tool has told of the failure that ended the run, and has given its verdict.
@@ -155,7 +160,7 @@ func (c *chooser) takeOddRows(fill bool) {
 	}
 	c.within(c.budget/4, func() { c.takeEach(warnings) })
 	c.takeEach(rare)
-	if fill || c.holdsSource {
+	if fill || c.holdsSource || c.sizeOf([]passage{{to: len(rows)}}) <= c.limit {
 		c.takeRange(0, len(rows))
 	}
 }

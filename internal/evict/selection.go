@@ -134,6 +134,10 @@ func (s *selection) gapMarker(from, to int) string {
 	if to < len(s.rows) {
 		next = s.rows[to].Line
 	}
+	// A reducer may have put a list of rows at one line, and then the stored text has no such rows to point at.
+	if from > 0 && s.rows[from-1].Line == s.rows[to-1].Line && !s.rows[from-1].Marker {
+		return s.ticket.Marker("this list goes on")
+	}
 	first := s.page.Number(s.rows[from].Line)
 	return s.ticket.Marker(sheet.Span(first, max(first, s.page.Number(next)-1)))
 }

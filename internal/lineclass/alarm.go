@@ -60,22 +60,26 @@ func slot(stem uint32) uint32 {
 	return (stem | lowerCase*everyByte) * goldenRatio >> (32 - slotBits)
 }
 
-func stemAt(s string, i int) uint32 {
-	s = s[i : i+stemBytes]
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
-}
+// rollStem returns the last four bytes read, given those before c.
+func rollStem(stem uint32, c byte) uint32 { return stem<<8 | uint32(c) }
 
 func newLexicon(words ...string) *lexicon {
 	l := &lexicon{words: words}
 	for _, word := range words {
-		l.slots[slot(stemAt(word, 0))] = true
+		var stem uint32
+		for i := range stemBytes {
+			stem = rollStem(stem, word[i])
+		}
+		l.slots[slot(stem)] = true
 	}
 	return l
 }
 
 func (l *lexicon) spokenIn(line string) bool {
-	for i := 0; i+stemBytes <= len(line); i++ {
-		if l.slots[slot(stemAt(line, i))] && l.spokenAt(line, i) {
+	var stem uint32
+	for end := range len(line) {
+		stem = rollStem(stem, line[end])
+		if l.slots[slot(stem)] && end+1 >= stemBytes && l.spokenAt(line, end+1-stemBytes) {
 			return true
 		}
 	}

@@ -133,7 +133,7 @@ func installLogs() []progressLog {
 	}, {
 		name: "npm", programs: strings.Fields("npm npx"),
 		signs:    []string{"npm *", "added # package*", "up to date*", "changed # package*"},
-		noise:    []noise{kind("npm notices", "npm http fetch GET 200 *", "npm timing *", "# package* looking for funding", "run `npm fund` for details")},
+		noise:    []noise{kind("npm notices", "npm http fetch GET 200 *", "npm http cache * (cache hit)", "npm timing *", "# package* looking for funding", "run `npm fund` for details")},
 		advice:   []string{"npm error", "npm ERR!", "npm notice", "npm notice New * version of npm available*", "npm notice Changelog: *", "npm notice To update run: *", "npm notice Run npm install -g npm*"},
 		failures: []string{"npm error *", "npm ERR! *"},
 	}, {

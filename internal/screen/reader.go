@@ -3,14 +3,15 @@ package screen
 import (
 	"bytes"
 	"io"
+	"unsafe"
 )
 
 const (
-	lineBytes   = 256 << 10 // a longer line is cleaned in pieces
-	escapeBytes = 4 << 10   // the longest escape code that is never cut in two
+	lineBytes   = 256 << 10 // A longer line is cleaned in pieces.
+	escapeBytes = 4 << 10   // An escape code up to this long is never cut in two.
 )
 
-// Reader returns r's text passed through clean, which is Clean or StripColor, in flat memory.
+// Reader returns r's text passed through clean, such as Clean, in flat memory. clean must not keep its argument.
 // Each line is passed on as soon as it is whole. The result does not depend on how r splits its reads.
 func Reader(r io.Reader, clean func(string) string) io.Reader {
 	return &reader{source: r, clean: clean, held: make([]byte, 0, lineBytes)}
@@ -19,8 +20,9 @@ func Reader(r io.Reader, clean func(string) string) io.Reader {
 type reader struct {
 	source io.Reader
 	clean  func(string) string
-	held   []byte // the start of a line whose end has not come
-	ready  string
+	held   []byte // What has been read from source.
+	passed int    // How much of that has been cleaned.
+	ready  string // What is left to return of the cleaned text. It may share held's bytes.
 	err    error
 }
 
@@ -37,6 +39,7 @@ func (r *reader) Read(p []byte) (int, error) {
 }
 
 func (r *reader) fill() {
+	r.held, r.passed = append(r.held[:0], r.held[r.passed:]...), 0
 	if len(r.held) == lineBytes {
 		r.makeRoom()
 		return
@@ -46,15 +49,16 @@ func (r *reader) fill() {
 	r.held, r.err = r.held[:from+n], err
 	if fresh := r.held[from:]; err != nil {
 		r.pass(len(r.held))
-	} else if bytes.IndexByte(fresh, '\n') >= 0 { // vectorised, unlike the search from the end
+	} else if bytes.IndexByte(fresh, '\n') >= 0 { // This is vectorised, unlike the search from the end.
 		r.pass(from + bytes.LastIndexByte(fresh, '\n') + 1)
 	}
 }
 
-// pass cleans the first n held bytes.
+// pass cleans the first n held bytes. Most text needs no change, and a copy of it would
+// be a third of the work. held does not change until ready has been read.
 func (r *reader) pass(n int) {
-	r.ready = r.clean(string(r.held[:n]))
-	r.held = append(r.held[:0], r.held[n:]...)
+	text := unsafe.String(unsafe.SliceData(r.held), n) //nolint:gosec // See above.
+	r.ready, r.passed = r.clean(text), n
 }
 
 // makeRoom handles a line that fills the buffer. Where cleaning shrinks it well, as it does
@@ -62,8 +66,8 @@ func (r *reader) pass(n int) {
 func (r *reader) makeRoom() {
 	r.pass(safeCut(r.held))
 	if len(r.ready) < lineBytes/2 {
-		r.held = append(r.held[:0], r.ready+string(r.held)...)
-		r.ready = ""
+		r.held = append(r.held[:0], r.ready+string(r.held[r.passed:])...)
+		r.ready, r.passed = "", 0
 	}
 }
 
@@ -80,7 +84,8 @@ func safeCut(line []byte) int {
 			return cut
 		}
 		// The ESC of a link's terminator, or of a code after a carriage return, is no place to cut.
-		if cut = floor + i; line[cut+1] != '\\' && line[cut-1] != '\r' {
+		cut = floor + i
+		if line[cut+1] != '\\' && line[cut-1] != '\r' {
 			return cut
 		}
 	}
