@@ -98,7 +98,8 @@ func BenchmarkHugeResults(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				call := Call{Origin: Origin{Tool: Bash, Command: command}}
-				if _, err := h.Stream(call, strings.NewReader(text.String()), func() *int { return nil }, io.Discard); err != nil {
+				_, err := h.Stream(call, strings.NewReader(text.String()), func() *int { return nil }, io.Discard)
+				if err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -14,6 +14,13 @@ import (
 // The rules go by layout, not grammar, so that they also serve a part of a file.
 type declares func(line string) (depth int, ok bool)
 
+// A declaration is indented by at most this many columns. C's family nests a class within a namespace.
+const (
+	tabColumns = 4
+	oneIndent  = 4
+	wideIndent = 6
+)
+
 func language(h fold.Hint) declares {
 	if h.Prints&shell.Diff != 0 {
 		return diffHeading
@@ -24,13 +31,15 @@ func language(h fold.Hint) declares {
 	case ".go":
 		return func(line string) (int, bool) { return 0, hasAnyPrefix(line, "func ", "type ", "var ", "const ") }
 	case ".py", ".pyi":
-		return keywords(4, false, "def", "class")
+		return keywords(oneIndent, false, "def", "class")
 	case ".rs":
-		return keywords(4, false, "fn", "struct", "enum", "trait", "impl", "mod", "union", "macro_rules")
+		return keywords(oneIndent, false, "fn", "struct", "enum", "trait", "impl", "mod", "union", "macro_rules")
 	case ".java", ".kt", ".cs", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp":
-		return keywords(6, true, "class", "interface", "enum", "record", "struct", "union", "namespace", "typedef", "fun")
+		return keywords(wideIndent, true, "class", "interface", "enum", "record", "struct", "union", "namespace",
+			"typedef", "fun")
 	}
-	return keywords(4, true, "function", "class", "interface", "enum", "type", "namespace", "const", "describe", "it", "test", "def", "func", "fn", "module")
+	return keywords(oneIndent, true, "function", "class", "interface", "enum", "type", "namespace", "const",
+		"describe", "it", "test", "def", "func", "fn", "module")
 }
 
 func diffHeading(line string) (int, bool) {
@@ -56,25 +65,35 @@ func markdownHeadings() declares {
 func keywords(deepest int, signatures bool, words ...string) declares {
 	return func(line string) (int, bool) {
 		text := strings.TrimLeft(line, " \t")
-		indent := len(line) - len(text) + 3*strings.Count(line[:len(line)-len(text)], "\t")
+		indent := len(line) - len(text) + (tabColumns-1)*strings.Count(line[:len(line)-len(text)], "\t")
 		if text == "" || indent > deepest || !isNameRune(rune(text[0])) {
 			return 0, false
 		}
 		word, rest := firstWord(skipModifiers(text))
 		if slices.Contains(words, word) {
-			return indent, (word != "const" && word != "type" || indent == 0) && !hasAnyPrefix(rest, ":", " =", ".", ",")
+			isLocal := indent > 0 && (word == "const" || word == "type")
+			isUsedAsName := hasAnyPrefix(rest, ":", " =", ".", ",")
+			return indent, !isLocal && !isUsedAsName
 		}
-		before, _, called := strings.Cut(text, "(")
-		// In C's family the brace may be on the next line.
-		closed := deepest > 4 && strings.Count(text, "(") == strings.Count(text, ")") && !strings.ContainsAny(text[len(text)-1:], ";,")
-		opens := closed || strings.HasSuffix(text, "{") || indent == 0 && !strings.HasSuffix(text, ";") ||
-			hasAnyPrefix(text, "public ", "private ", "protected ") && !strings.HasSuffix(text, ";")
-		return indent, signatures && called && opens && !strings.ContainsAny(before, "=.") && !strings.Contains(text, "=>") && !isStatement(word)
+		return indent, signatures && !isStatement(word) && isSignature(text, indent, deepest == wideIndent)
 	}
 }
 
+// isSignature reports whether text names a function and opens its body.
+// With braceBelow, that may open on the next line.
+func isSignature(text string, indent int, braceBelow bool) bool {
+	before, _, called := strings.Cut(text, "(")
+	if !called || strings.ContainsAny(before, "=.") || strings.Contains(text, "=>") || strings.HasSuffix(text, ";") {
+		return false
+	}
+	isWhole := strings.Count(text, "(") == strings.Count(text, ")") && !strings.HasSuffix(text, ",")
+	isMember := hasAnyPrefix(text, "public ", "private ", "protected ")
+	return indent == 0 || isMember || strings.HasSuffix(text, "{") || (braceBelow && isWhole)
+}
+
 func isStatement(word string) bool {
-	return slices.Contains([]string{"if", "else", "for", "foreach", "while", "switch", "catch", "try", "do", "return", "throw", "new", "await", "synchronized", "import", "using"}, word)
+	return slices.Contains([]string{"if", "else", "for", "foreach", "while", "switch", "catch", "try", "do", "return",
+		"throw", "new", "await", "synchronized", "import", "using"}, word)
 }
 
 func skipModifiers(text string) string {
@@ -84,7 +103,8 @@ func skipModifiers(text string) string {
 			_, rest, _ = strings.Cut(rest, ")")
 		}
 		switch word {
-		case "export", "default", "declare", "async", "pub", "unsafe", "public", "private", "protected", "internal", "static", "final", "abstract", "sealed":
+		case "export", "default", "declare", "async", "pub", "unsafe", "public", "private", "protected", "internal",
+			"static", "final", "abstract", "sealed":
 			text = strings.TrimLeft(rest, " ")
 		default:
 			if strings.HasPrefix(text, "const fn ") {
@@ -112,7 +132,7 @@ func symbol(text string) string {
 		return strings.TrimLeft(text, "# ")
 	case strings.HasPrefix(text, "diff "):
 		return strings.TrimPrefix(text[strings.LastIndexByte(text, ' ')+1:], "b/")
-	case strings.HasPrefix(text, "func ("): // a method's receiver
+	case strings.HasPrefix(text, "func ("): // This starts a method's receiver.
 		receiver, text, _ = strings.Cut(text, ")")
 		receiver, _, _ = strings.Cut(receiver, "[")
 		receiver = receiver[len(strings.TrimRightFunc(receiver, isNameRune)):] + "."
@@ -124,13 +144,15 @@ func symbol(text string) string {
 	text = skipModifiers(strings.TrimSpace(text))
 	keyword, rest := firstWord(text)
 	before, _, called := strings.Cut(text, "(")
-	if !called || strings.Contains(before, "=") || slices.Contains([]string{"type", "class", "struct", "impl", "record"}, keyword) {
+	isType := slices.Contains([]string{"type", "class", "struct", "impl", "record"}, keyword)
+	if !called || isType || strings.Contains(before, "=") {
 		name, _ := firstWord(strings.TrimLeft(rest, " "))
 		return name
 	}
 	// A function's name stands before its parameters, and before any of its types' own.
 	before, _, _ = strings.Cut(before, "[")
-	if before = strings.TrimSpace(before); strings.HasSuffix(before, ">") {
+	before = strings.TrimSpace(before)
+	if strings.HasSuffix(before, ">") {
 		before, _, _ = strings.Cut(before, "<")
 	}
 	return receiver + before[len(strings.TrimRightFunc(before, isNameRune)):]

@@ -3,6 +3,7 @@ package evict
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"thresh/internal/lineclass"
@@ -155,8 +156,7 @@ func (o *output) ends() []int {
 func (o *output) endings() []int {
 	var endings []int
 	for _, line := range o.page.FailedStepEnds() {
-		after, _ := slices.BinarySearchFunc(o.rows, line+1, func(row sheet.Row, line int) int { return row.Line - line })
-		endings = append(endings, after)
+		endings = append(endings, sort.Search(len(o.rows), func(i int) bool { return o.rows[i].Line > line }))
 	}
 	if len(endings) == 0 {
 		return []int{len(o.rows)}

@@ -174,5 +174,8 @@ func (c *chooser) nameTheRest(room int) string {
 
 func (c *chooser) restMarker(hidden, named int) string {
 	count := sheet.Count(hidden, "more failure")
+	if !c.failed {
+		count = sheet.Count(hidden, "more error") // A run that passes may still log exceptions.
+	}
 	return c.ticket.Marker(fmt.Sprintf("%s in the gaps above; the first lines of %d follow", count, named)) + "\n"
 }

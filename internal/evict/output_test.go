@@ -110,7 +110,8 @@ func TestAnExcerptKeepsAFailureAmidAFloodOfErrors(t *testing.T) {
 }
 
 func TestAnExcerptsLinesHaveTheirOwnNumbers(t *testing.T) {
-	kinds := []string{"ok", "error: x", "--- FAIL: T", "##[error]x", "##[group]Run x", "rare " + strings.Repeat("x", 900)}
+	kinds := []string{"ok", "error: x", "--- FAIL: T", "##[error]x", "##[group]Run x",
+		"rare " + strings.Repeat("x", 900)}
 	rapid.Check(t, func(t *rapid.T) {
 		var lines []string
 		for _, kind := range rapid.SliceOfN(rapid.SampledFrom(kinds), 1, 8).Draw(t, "runs") {

@@ -99,9 +99,11 @@ func BenchmarkShape(b *testing.B) {
 
 func TestServerErrorsAreAlarming(t *testing.T) {
 	for line, want := range map[string]bool{
-		"path=/a status=500": true, `{"status":503,"ms":2}`: true, `{"statusCode": "502"}`: true, "status_code=504 ok": true,
+		"path=/a status=500": true, `{"status":503,"ms":2}`: true, `{"statusCode": "502"}`: true,
+		"status_code=504 ok":      true,
 		`"GET / HTTP/1.1" 502 17`: true, `"GET / HTTP/2" 500 0`: true,
-		"status=200 bytes=500": false, `"GET / HTTP/1.1" 200 500`: false, `"widgets" 500`: false, "status=5000": false, "status 500ms": false, "status": false,
+		"status=200 bytes=500": false, `"GET / HTTP/1.1" 200 500`: false, `"widgets" 500`: false,
+		"status=5000": false, "status 500ms": false, "status": false,
 	} {
 		if Alarming(line) != want {
 			t.Errorf("%q: want %v", line, want)

@@ -86,7 +86,8 @@ func readSteps(in Input, s *sheet.Sheet) []ciStep {
 func stepOutput(in Input, i int) (output int, starts bool) {
 	text := in.text(i)
 	if !strings.HasPrefix(text, stepStart) {
-		return i, like(text, "Post job cleanup.", "Current runner version: *") || strings.HasPrefix(text, azureStepStart)
+		isRunners := like(text, "Post job cleanup.", "Current runner version: *")
+		return i, isRunners || strings.HasPrefix(text, azureStepStart)
 	}
 	// A script may open a group called "Run tests" too, but only the runner lists an action or settings in it.
 	starts = strings.Contains(text, "@") || strings.HasPrefix(text, stepStart+"./.github/")

@@ -36,7 +36,8 @@ func TestCILogs(t *testing.T) {
 		has: []string{"the reason"},
 	}, {
 		name: "a step that only reports an earlier one's result keeps that one",
-		log: withTimes("", scriptStep("./setup", chatter)+scriptStep("./test || true", "2 tests failed\nhave 1, need 2\n")+
+		log: withTimes("", scriptStep("./setup", chatter)+
+			scriptStep("./test || true", "2 tests failed\nhave 1, need 2\n")+
 			scriptStep("exit 1", stepFailed)),
 		has:   []string{"have 1, need 2"},
 		lacks: []string{"fetching"},
@@ -72,7 +73,8 @@ func TestCILogs(t *testing.T) {
 	}} {
 		got := shown(reduced("gh run view 1 --log", 0, c.log))
 		isIn := func(part string) bool { return strings.Contains(got, part) }
-		if slices.ContainsFunc(c.has, func(part string) bool { return !isIn(part) }) || slices.ContainsFunc(c.lacks, isIn) {
+		isOut := func(part string) bool { return !isIn(part) }
+		if slices.ContainsFunc(c.has, isOut) || slices.ContainsFunc(c.lacks, isIn) {
 			t.Errorf("%s: got\n%s", c.name, got)
 		}
 	}

@@ -28,7 +28,7 @@ func recordFailures(in Input, s *sheet.Sheet, failures []sheet.Block) {
 		told[f.Name] = true
 		s.Fail(f.From, f.To, f.Name)
 		if strings.Contains(in.text(f.To-1), f.Name) && !like(in.text(f.To-1), "at *", "*:#*") {
-			f.To-- // some runners name the test last
+			f.To-- // Some runners name the test last.
 		}
 		body := joinLines(s, f.From+1, f.To)
 		first, seen := firstWith[body]

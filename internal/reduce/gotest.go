@@ -66,7 +66,7 @@ func (run *goTestRun) cutPackages() {
 		switch {
 		case searched, didRun && (strings.Contains(run.in.text(i), "coverage") || run.printed(i)):
 		case !didRun:
-			run.s.Drop(i, "packages without tests")
+			run.s.Drop(i, "packages that ran no tests")
 			continue
 		case len(ran) > manyPackages && !slices.Contains(fresh, i) && !standsForAll:
 			run.s.Drop(i, "other passing packages")
@@ -134,8 +134,10 @@ func (run *goTestRun) read(i, end int) {
 func (run *goTestRun) endTest(result sheet.Block, outcome string) {
 	for _, b := range run.running[result.Name] {
 		switch {
-		case b.To == b.From+1:
+		case b.To == b.From+1 && outcome == "PASS" && !run.namesPasses:
 			run.s.Drop(b.From, passingTests)
+		case b.To == b.From+1:
+			run.s.Drop(b.From, testProgress)
 		case outcome == "FAIL" && b.To == result.From:
 			result.From = b.From
 		case outcome == "FAIL":

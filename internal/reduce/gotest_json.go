@@ -39,7 +39,7 @@ func reduceGoTestJSON(in Input, s *sheet.Sheet) bool {
 			s.Drop(i, envelopes)
 		case !strings.HasSuffix(action, "output"):
 		case like(output, "=== RUN *", "=== PAUSE *", "=== CONT *", "=== NAME *", "PASS"):
-			s.Drop(i, passingTests)
+			s.Drop(i, envelopes)
 		case like(output, "--- PASS: * (#s)") && !namesPasses:
 			s.DropOne(i, passingTests)
 		default:

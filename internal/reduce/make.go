@@ -9,10 +9,11 @@ import (
 
 // reduceMake drops the compiler commands that make echoes, and its visits to folders where nothing happened.
 func reduceMake(in Input, s *sheet.Sheet) bool {
-	if in.MayHoldSource || !in.Runs("make", "gmake") && !in.has("make: *", "make[#]: *", "gmake*") {
+	ranMake := in.Runs("make", "gmake") || in.has("make: *", "make[#]: *", "gmake*")
+	if in.MayHoldSource || !ranMake {
 		return false
 	}
-	// Then the commands are what was asked for.
+	// With these flags, the commands are what was asked for.
 	asked := in.Runs("-n", "--dry-run", "--just-print", "V=1", "VERBOSE=1", "--trace", "--verbose") || in.searched()
 	var compiles []int
 	found := sections(s, func(i int) int {
@@ -49,7 +50,8 @@ func isCompileCommand(line string) bool {
 		line = strings.TrimPrefix(line, wrapper)
 	}
 	program, _, _ := strings.Cut(line, " ")
-	return like(path.Base(program), "cc", "c++", "*gcc", "*g++", "*gcc-#", "*g++-#", "clang", "clang-#", "gfortran", "nvcc")
+	return like(path.Base(program), "cc", "c++", "*gcc", "*g++", "*gcc-#", "*g++-#", "clang", "clang-#", "gfortran",
+		"nvcc")
 }
 
 // dropIdleVisits keeps "Entering directory" wherever a line in view needs it to make sense of a relative path.

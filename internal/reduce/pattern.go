@@ -17,15 +17,17 @@ func like(text string, patterns ...string) bool {
 
 // fits only ever goes back to the latest star, so its time is linear in the text.
 func fits(text, pattern string) bool {
-	if n := len(pattern) - 1; n >= 0 && pattern[n] != '*' && pattern[n] != '#' && (text == "" || text[len(text)-1] != pattern[n]) {
+	if endsDiffer(text, pattern) {
 		return false
 	}
+	// t and p are places in text and pattern. starT and starP are where they stood after the latest star.
 	t, p, starT, starP := 0, 0, 0, -1
 	for t < len(text) {
 		if p < len(pattern) {
 			switch c := pattern[p]; {
 			case c == '*':
-				if p++; p == len(pattern) {
+				p++
+				if p == len(pattern) {
 					return true
 				}
 				starT, starP = t, p
@@ -58,10 +60,26 @@ func fits(text, pattern string) bool {
 	return p == len(pattern) || pattern[p:] == "*"
 }
 
+// endsDiffer is a quick test: it reports whether pattern ends with a literal byte that text does not end with.
+func endsDiffer(text, pattern string) bool {
+	if pattern == "" {
+		return false
+	}
+	last := pattern[len(pattern)-1]
+	return last != '*' && last != '#' && (text == "" || text[len(text)-1] != last)
+}
+
+// numberEnd returns where the number that starts at i ends, or i if none starts there.
 func numberEnd(text string, i int) int {
 	start := i
-	for i < len(text) && (isDigit(text[i]) || i > start && (text[i] == '.' || text[i] == ',') && i+1 < len(text) && isDigit(text[i+1])) {
-		i++
+	for ; i < len(text); i++ {
+		if isDigit(text[i]) {
+			continue
+		}
+		betweenDigits := i > start && i+1 < len(text) && isDigit(text[i+1])
+		if !betweenDigits || (text[i] != '.' && text[i] != ',') {
+			break
+		}
 	}
 	return i
 }

@@ -12,13 +12,13 @@ import (
 type progressLog struct {
 	name     string
 	programs []string
-	signs    []string // lines that only this tool prints
+	signs    []string // Only this tool prints such lines.
 	noise    []noise
-	lists    []string // headings of indented lists that are noise of the first kind
-	advice   []string // standing advice, which is noise even where it speaks of errors
+	lists    []string // These head indented lists, which count as the first kind in noise.
+	advice   []string // Standing advice is noise even where it speaks of errors.
 	failures []string
 	verdicts []string
-	// headed says that what else the tool prints belongs to the step above it, which then stays.
+	// headed is set if any other line belongs to the line of noise above it, which must then stay as its heading.
 	headed bool
 }
 
@@ -36,8 +36,10 @@ func (p *progressLog) reduce(in Input, s *sheet.Sheet) bool {
 	}
 	return sections(s, func(i int) int {
 		switch text := in.text(i); {
-		case text == "", in.MayHoldSource && strings.Count(text, " ") < 2: // too little to tell from a file's line
+		case text == "":
 			return i
+		case in.MayHoldSource && strings.Count(text, " ") < 2:
+			return i // Two words are too few to tell from a file's line.
 		case like(text, p.advice...):
 			discard(s, i, "standing advice")
 		case like(text, p.lists...):
@@ -49,7 +51,8 @@ func (p *progressLog) reduce(in Input, s *sheet.Sheet) bool {
 		case like(text, p.verdicts...):
 			s.Mark(i, i+1, sheet.Verdict)
 		case like(text, p.failures...):
-			end := bodyEnd(s, i+1, func(j int) bool { return like(s.Line(j), " *", "\t*") && p.noiseIn(in.text(j)) == "" })
+			explains := func(j int) bool { return like(s.Line(j), " *", "\t*") && p.noiseIn(in.text(j)) == "" }
+			end := bodyEnd(s, i+1, explains)
 			s.Mark(i, end, sheet.Failure)
 			return end
 		default:
@@ -57,7 +60,8 @@ func (p *progressLog) reduce(in Input, s *sheet.Sheet) bool {
 			if what == "" {
 				return i
 			}
-			if s.Mark(i, i+1, sheet.Content); !lineclass.Alarming(text) && !p.heads(in, i) && !in.namedIn(text) {
+			s.Mark(i, i+1, sheet.Content)
+			if !lineclass.Alarming(text) && !p.heads(in, i) && !in.namedIn(text) {
 				s.Drop(i, what)
 			}
 		}
@@ -97,8 +101,10 @@ func reduceCurl(in Input, s *sheet.Sheet) bool {
 	}
 	return sections(s, func(i int) int {
 		text := in.text(i)
-		if like(text, "% Total *% Received *", "Dload *Upload *Speed") ||
-			like(text, "# *:*") && madeOf(text, "0123456789 .:-kMGd") && len(strings.Fields(text)) >= 9 {
+		const leastColumns = 9
+		isMeter := like(text, "# *:*") && madeOf(text, "0123456789 .:-kMGd") &&
+			len(strings.Fields(text)) >= leastColumns
+		if isMeter || like(text, "% Total *% Received *", "Dload *Upload *Speed") {
 			discard(s, i, "progress")
 			return i + 1
 		}

@@ -41,7 +41,8 @@ func breach(output string, s *sheet.Sheet) string {
 	for i := range s.Len() {
 		if s.Role(i) >= sheet.Source && !s.Edited(i) {
 			var found bool
-			if _, rest, found = strings.Cut(rest, s.Line(i)); !found {
+			_, rest, found = strings.Cut(rest, s.Line(i))
+			if !found {
 				return fmt.Sprintf("%q is changed or out of order", s.Line(i))
 			}
 		}
@@ -68,7 +69,8 @@ func TestCRLFWorksLikeLF(t *testing.T) {
 		lf := strings.ReplaceAll(f.output, "\r", "")
 		want := shown(reduced(f.command, f.exit, lf))
 		got := shown(reduced(f.command, f.exit, strings.ReplaceAll(lf, "\n", "\r\n")))
-		if got = strings.ReplaceAll(got, "\r", ""); got != want {
+		got = strings.ReplaceAll(got, "\r", "")
+		if got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	})
@@ -76,7 +78,9 @@ func TestCRLFWorksLikeLF(t *testing.T) {
 
 // The lines that state a cause are picked here without the reducers' help.
 func TestFailureKeepsItsCauseWhereverTheOutputIsCut(t *testing.T) {
-	cause := regexp.MustCompile(`^\s*(E  |panic: |--- FAIL|not ok |error(\[\w+\])?: |[\w.]*(Error|Exception)\b.*: |(?i:expected|received|actual|left|right|got|want):)|\.\w+:\d+(:\d+)?: (fatal )?error`)
+	cause := regexp.MustCompile(`^\s*(E  |panic: |--- FAIL|not ok |error(\[\w+\])?: |` +
+		`[\w.]*(Error|Exception)\b.*: |(?i:expected|received|actual|left|right|got|want):)|` +
+		`\.\w+:\d+(:\d+)?: (fatal )?error`)
 	eachFixture(t, func(t *testing.T, f fixture) {
 		if f.exit == 0 {
 			return
@@ -130,7 +134,8 @@ func TestSourceStaysExact(t *testing.T) {
 			t.Fatal(err)
 		}
 		commands := []string{"cat a.go; echo", "cat a.go && make test"}
-		if !strings.HasSuffix(path, "_test.go") { // these hold whole runs, which a script could as well have made
+		// Test files hold whole runs, which a script could as well have made.
+		if !strings.HasSuffix(path, "_test.go") {
 			commands = append(commands, "python3 -c 'print(source)'")
 		}
 		for _, command := range commands {

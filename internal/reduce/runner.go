@@ -13,14 +13,14 @@ import (
 type runner struct {
 	name     string
 	programs []string
-	signs    []string // lines that only this runner prints
+	signs    []string // Only this runner prints such lines.
 	lines    []linesOf
 	// failuresLast is set if failures follow all progress, so that a line within one that
 	// looks like a pass can only be its output.
 	failuresLast bool
-	steppedNames bool                      // a failure's name takes a line for each suite
-	dots         bool                      // progress may be one character a test
-	finish       func(Input, *sheet.Sheet) // what patterns cannot say
+	steppedNames bool                      // A failure's name takes a line for each suite.
+	dots         bool                      // Progress may be one character for each test.
+	finish       func(Input, *sheet.Sheet) // It does what patterns cannot say.
 }
 
 // linesOf gives the patterns of one part. The first that fits a line decides.
@@ -32,20 +32,22 @@ type linesOf struct {
 // A part is what a line is to a test run.
 type part uint8
 
+// The order matters: the parts after partRuler are the runner's own lines, and those from
+// partVerdict on end a failure even for a runner with failuresLast.
 const (
 	partUnknown  part = iota
-	partOutput        // stays as it is, though a later pattern fits
-	partRuler         // decoration, within failures too
-	partPass          // names a test that passed
-	partProgress      // says nothing once the run is over
-	partStart         // announces a test; needed only above what that test printed
-	partEmpty         // the summary of no tests; needed only if there is no other
-	partVerdict       // the runner's summary
-	partFailures      // heads the section of failures
-	partAside         // heads any other section
-	partFailed        // names a failure that is told elsewhere
-	partOpens         // heads a failure
-	partCloses        // ends a failure that had no heading
+	partOutput        // It stays as it is, though a later pattern fits.
+	partRuler         // It is decoration, also within failures.
+	partPass          // It names a test that passed.
+	partProgress      // It says nothing once the run is over.
+	partStart         // It announces a test, and is needed only above what that test printed.
+	partEmpty         // It sums up no tests, and is needed only if there is no other summary.
+	partVerdict       // It is the runner's summary.
+	partFailures      // It heads the section of failures.
+	partAside         // It heads any other section.
+	partFailed        // It names a failure that is told elsewhere.
+	partOpens         // It heads a failure.
+	partCloses        // It ends a failure that had no heading.
 )
 
 const (
@@ -58,7 +60,7 @@ func (r *runner) reducer() reducer { return reducer{r.name, r.apply} }
 func (r *runner) apply(in Input, s *sheet.Sheet) bool {
 	// The command stands in for signs that head or tail cut off. A tool of many uses must have been told to test.
 	named := (strings.Contains(in.Line, r.name) || strings.Contains(in.Line, "test")) && in.Runs(r.programs...)
-	if !named && !in.has(r.signs...) || !in.mayBeFromOrWrapped(r.programs...) {
+	if (!named && !in.has(r.signs...)) || !in.mayBeFromOrWrapped(r.programs...) {
 		return false
 	}
 	run := testRun{runner: r, in: in, s: s, parts: make([]part, s.Len())}
@@ -85,18 +87,22 @@ type testRun struct {
 
 func (run *testRun) read() {
 	// Runners number skipped tests like failures, so headings count only in their own section.
-	inSection := !slices.ContainsFunc(run.lines, func(l linesOf) bool { return l.part == partFailures && run.in.has(l.patterns...) })
+	headsFailures := func(l linesOf) bool { return l.part == partFailures && run.in.has(l.patterns...) }
+	inSection := !slices.ContainsFunc(run.lines, headsFailures)
 	var open *sheet.Block
-	known := -1 // the latest line that was recognised
+	known := -1 // This is the latest line that was recognised.
 	for i := range run.parts {
 		if !run.s.Free(i) || run.in.text(i) == "" {
 			continue
 		}
 		p, pattern := run.partOf(i)
-		if p == partOpens && !inSection || open != nil && p != partRuler && !run.ends(*open, i, p) {
+		misplaced := p == partOpens && !inSection
+		inFailure := open != nil && p != partRuler && !run.ends(*open, i, p)
+		if misplaced || inFailure {
 			p = partUnknown
 		}
-		if run.parts[i] = p; p <= partRuler {
+		run.parts[i] = p
+		if p <= partRuler {
 			if open != nil && p != partRuler {
 				open.To = i + 1
 			}
@@ -107,14 +113,16 @@ func (run *testRun) read() {
 		case partFailures, partAside:
 			inSection = p == partFailures
 		case partOpens:
-			run.failures = append(run.failures, sheet.Block{From: i, To: i + 1, Name: nameIn(run.in.text(i), pattern) + run.restOfName(i)})
+			name := nameIn(run.in.text(i), pattern) + run.restOfName(i)
+			run.failures = append(run.failures, sheet.Block{From: i, To: i + 1, Name: name})
 			open = &run.failures[len(run.failures)-1]
 		case partCloses:
 			from := run.in.nextText(known)
 			if known >= 0 && run.parts[known] == partStart {
 				from = known
 			}
-			run.failures = append(run.failures, sheet.Block{From: from, To: i + 1, Name: nameIn(run.in.text(i), pattern)})
+			name := nameIn(run.in.text(i), pattern)
+			run.failures = append(run.failures, sheet.Block{From: from, To: i + 1, Name: name})
 		}
 		known = i
 	}
@@ -136,7 +144,8 @@ func (run *testRun) partOf(i int) (part, string) {
 			if pattern[0] == ' ' && run.in.depth(i) > 0 {
 				pattern = pattern[1:]
 			}
-			if (pattern[0] == text[0] || pattern[0] == '*' || pattern[0] == '#' || pattern[0] == '\\') && fits(text, pattern) {
+			mayFit := pattern[0] == text[0] || pattern[0] == '*' || pattern[0] == '#' || pattern[0] == '\\'
+			if mayFit && fits(text, pattern) {
 				return l.part, pattern
 			}
 		}
@@ -243,7 +252,7 @@ func isDots(text string) bool {
 // nameIn returns what "**" stands for where text fits pattern, or else all that
 // comes before the pattern's literal end.
 func nameIn(text, pattern string) string {
-	const longest = 400 // bounds the search
+	const longest = 400 // This bounds the search.
 	before, after, marked := strings.Cut(pattern, "**")
 	if !marked {
 		before, after = "", pattern[strings.LastIndexByte(pattern, '*')+1:]

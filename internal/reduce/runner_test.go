@@ -89,12 +89,15 @@ FAIL	m/a	0.1s
 -|=== RUN   TestNew
 -|--- PASS: TestNew (0.00s)
 ok  	m/b	0.1s`},
-		"packages that a filter left without tests": {"go test -run TestA ./...", "-|ok  \tm/a\t0.1s [no tests to run]\nok  \tm/b\t0.1s"},
-		"a filter that matched no test":             {"go test -run TestA ./...", "ok  \tm/a\t0.1s [no tests to run]"},
-		"many passing packages":                     {"go test ./...", strings.Repeat("-|ok  \tm/a\t0.1s\n", 6) + "ok  \tm/z\t0.1s"},
-		"names that were searched for":              {"pytest -v | grep cart", `tests/test_cart.py::test_adds PASSED    [ 50%]`},
-		"a script's checklist":                      {"./deploy.sh", "  ✓ built\n  ✓ uploaded 3ms\nok 1 step"},
-		"a program's grid":                          {"cargo run", "........\n........\ndone"},
+		"packages that a filter left without tests": {"go test -run TestA ./...",
+			"-|ok  \tm/a\t0.1s [no tests to run]\nok  \tm/b\t0.1s"},
+		"a filter that matched no test": {"go test -run TestA ./...", "ok  \tm/a\t0.1s [no tests to run]"},
+		"many passing packages": {"go test ./...",
+			strings.Repeat("-|ok  \tm/a\t0.1s\n", 6) + "ok  \tm/z\t0.1s"},
+		"names that were searched for": {"pytest -v | grep cart",
+			`tests/test_cart.py::test_adds PASSED    [ 50%]`},
+		"a script's checklist": {"./deploy.sh", "  ✓ built\n  ✓ uploaded 3ms\nok 1 step"},
+		"a program's grid":     {"cargo run", "........\n........\ndone"},
 		"output within a failure": {"pytest", `=================== FAILURES ===================
 ___________________ test_cli ___________________
 E   assert 1 == 0
@@ -116,7 +119,8 @@ a.py::test_one
 		t.Run(name, func(t *testing.T) {
 			got := shown(reduced(c.command, 1, strings.ReplaceAll(c.output, "-|", "")))
 			for _, line := range strings.Split(c.output, "\n") {
-				if text, goes := strings.CutPrefix(line, "-|"); goes && strings.Count(got, text) == strings.Count(c.output, text) || !goes && !strings.Contains(got, text) {
+				if text, goes := strings.CutPrefix(line, "-|"); goes && strings.Count(got,
+					text) == strings.Count(c.output, text) || !goes && !strings.Contains(got, text) {
 					t.Errorf("wrong about %q in:\n%s", line, got)
 				}
 			}

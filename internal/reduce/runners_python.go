@@ -10,17 +10,23 @@ import (
 func pythonRunners() []*runner {
 	return []*runner{{
 		name: "pytest", programs: []string{"pytest", "py.test"}, failuresLast: true, dots: true,
-		signs: []string{"=*= test session starts =*", "=*= short test summary info =*", "=*= FAILURES =*", "=* # passed* in #s*", "# passed* in #s*"},
+		signs: []string{"=*= test session starts =*", "=*= short test summary info =*", "=*= FAILURES =*",
+			"=* # passed* in #s*", "# passed* in #s*"},
 		lines: []linesOf{
 			on(partRuler, "_ _ _ _ _ _ *"),
-			on(partProgress, "=*= test session starts =*", "platform * -- Python *", "cachedir: *", "rootdir: *", "configfile: *",
-				"testpaths: *", "plugins: *", "asyncio: mode=*", "hypothesis profile *", "collected # items", "collecting ... collected # items",
-				"created: #/# worker*", "# workers [# item*]", "scheduling tests via *", "bringing up nodes...", "-- Docs: https://docs.pytest.org/*"),
+			on(partProgress, "=*= test session starts =*", "platform * -- Python *", "cachedir: *", "rootdir: *",
+				"configfile: *", "testpaths: *", "plugins: *", "asyncio: mode=*", "hypothesis profile *",
+				"collected # items", "collecting ... collected # items", "created: #/# worker*",
+				"# workers [# item*]", "scheduling tests via *", "bringing up nodes...",
+				"-- Docs: https://docs.pytest.org/*"),
 			on(partFailures, "=*= FAILURES =*", "=*= ERRORS =*"),
-			on(partVerdict, "=* in #s*=", "=* in # seconds =*", "# passed* in #s*", "# failed* in #s*", "# error* in #s*", "no tests ran in #s", "!!!* * !*"),
-			on(partAside, "=*= warnings summary*=", "=*= short test summary info =*", "=*= *PASSES =*", "=*= XFAILURES =*", "=*= slowest *=", "=*= tests coverage =*"),
+			on(partVerdict, "=* in #s*=", "=* in # seconds =*", "# passed* in #s*", "# failed* in #s*",
+				"# error* in #s*", "no tests ran in #s", "!!!* * !*"),
+			on(partAside, "=*= warnings summary*=", "=*= short test summary info =*", "=*= *PASSES =*",
+				"=*= XFAILURES =*", "=*= slowest *=", "=*= tests coverage =*"),
 			on(partOpens, "_*_ ** _*_", "_ ** _"),
-			on(partFailed, "FAILED *", "ERROR *.py*", "[gw#] [*] FAILED *", "[gw#] [*] ERROR *", "*::* FAILED*", "*::* ERROR *"),
+			on(partFailed, "FAILED *", "ERROR *.py*", "[gw#] [*] FAILED *", "[gw#] [*] ERROR *", "*::* FAILED*",
+				"*::* ERROR *"),
 			on(partPass, "PASSED *::*", "[gw#] [*] PASSED *", "*::* PASSED", "*::* PASSED *[*#%]"),
 		},
 		finish: func(in Input, s *sheet.Sheet) {
@@ -34,9 +40,11 @@ func pythonRunners() []*runner {
 			on(partRuler, strings.Repeat("=", 70), strings.Repeat("-", 70)),
 			on(partOpens, "FAIL: **", "ERROR: ** (*.*)*"),
 			on(partVerdict, "Ran # test* in #s", "OK (*=#)", "FAILED (*=#)", "NO TESTS RAN"),
-			on(partProgress, "Creating test database for alias *", "Destroying test database for alias *", "Cloning test database for alias *",
-				"System check identified no issues (*", " Applying *... OK", " Creating table *", " Creating tables...", " Running deferred SQL...",
-				"Operations to perform:", " Apply all migrations: *", " Synchronize unmigrated apps: *", "Synchronizing apps without migrations:", "Running migrations:"),
+			on(partProgress, "Creating test database for alias *", "Destroying test database for alias *",
+				"Cloning test database for alias *", "System check identified no issues (*", " Applying *... OK",
+				" Creating table *", " Creating tables...", " Running deferred SQL...", "Operations to perform:",
+				" Apply all migrations: *", " Synchronize unmigrated apps: *",
+				"Synchronizing apps without migrations:", "Running migrations:"),
 			on(partPass, "* ... ok"),
 			on(partFailed, "* ... FAIL", "* ... ERROR"),
 		},
@@ -72,9 +80,10 @@ func dropAnnouncedTests(in Input, s *sheet.Sheet) {
 // shortenWarnings keeps the place of every warning in pytest's summary, but each message
 // only once, with one of the tests that raised it.
 func shortenWarnings(in Input, s *sheet.Sheet) {
-	const what = "repeated warnings"
+	const what, repeatedMessageBytes = "repeated warnings", 60
 	seen, previous := map[string]bool{}, ""
-	for i := slices.IndexFunc(in.texts, func(text string) bool { return like(text, "=*= warnings summary =*") }) + 1; i > 0 && s.Free(i); {
+	heading := slices.IndexFunc(in.texts, func(text string) bool { return like(text, "=*= warnings summary =*") })
+	for i := heading + 1; i > 0 && s.Free(i); {
 		head := i
 		for s.Free(head) && in.text(head) != "" && in.depth(head) == 0 {
 			head++
@@ -85,7 +94,7 @@ func shortenWarnings(in Input, s *sheet.Sheet) {
 		}
 		if place, message, _ := strings.Cut(s.Line(head), ": "); head > i && like(place, " *:#") {
 			if seen[message] {
-				short := place + ": " + sheet.Clip(message, 60)
+				short := place + ": " + sheet.Clip(message, repeatedMessageBytes)
 				if message == previous {
 					class, _, _ := strings.Cut(message, ": ")
 					short = place + ": the same " + class

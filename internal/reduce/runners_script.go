@@ -71,7 +71,8 @@ func javaScriptRunners() []*runner {
 		lines: []linesOf{
 			on(partOutput, `ok *\# SKIP*`, `ok *\# skip*`, `not ok *\# TODO*`),
 			on(partPass, "ok #", "ok # *"),
-			on(partProgress, "TAP version #", `\# Subtest: *`, " ---", " ...", " duration_ms: #", " type: 'test'", " type: 'suite'", " 1..#"),
+			on(partProgress, "TAP version #", `\# Subtest: *`, " ---", " ...", " duration_ms: #", " type: 'test'",
+				" type: 'suite'", " 1..#"),
 			on(partOpens, "not ok # - **", "not ok # **", "not ok **"),
 			on(partFailed, "Bail out!*"),
 			on(partVerdict, "1..#", `\# tests *#`, `\# pass *#`, `\# fail *#`),
@@ -84,14 +85,15 @@ func javaScriptRunners() []*runner {
 			on(partProgress, "bun test v#*"),
 			on(partStart, "*.test.*:", "*.spec.*:"),
 			on(partCloses, "(fail) ** [#*s]", "(fail) **", "✗ ** [#*s]"),
-			on(partVerdict, "# pass", "# fail", "# skip", "# todo", "# error", "# errors", "# tests failed:", "Ran # test* across *"),
+			on(partVerdict, "# pass", "# fail", "# skip", "# todo", "# error", "# errors", "# tests failed:",
+				"Ran # test* across *"),
 		},
 	}}
 }
 
 // dropEmptySuites drops the headings in a tree of tests that have nothing left under them.
 func dropEmptySuites(in Input, s *sheet.Sheet) {
-	shownDepth := 0 // of the nearest line below that stays
+	shownDepth := 0 // This is the depth of the nearest line below that stays.
 	for i := s.Len() - 1; i >= 0; i-- {
 		depth := in.depth(i)
 		if s.Hidden(i) || in.text(i) == "" {
@@ -149,9 +151,13 @@ func dropExamples(in Input, s *sheet.Sheet) {
 	if !in.Runs("rspec") || in.searched() || in.picksTests() || len(in.Pipelines) > 2 || in.Runs("tail") {
 		return
 	}
-	for i := 0; i < s.Len() && !like(in.text(i), "Failures:", "Pending: *", "Finished in *", "An error occurred *"); i++ {
-		text := in.text(i)
-		if s.Free(i) && in.depth(i) >= 2 && in.depth(i+1) <= in.depth(i) && text != "" && !strings.ContainsAny(text, `:="{}[]/`) && !lineclass.Warning(text) {
+	for i, text := range in.texts {
+		if like(text, "Failures:", "Pending: *", "Finished in *", "An error occurred *") {
+			return
+		}
+		isLeaf := in.depth(i) >= 2 && in.depth(i+1) <= in.depth(i)
+		isPhrase := text != "" && !strings.ContainsAny(text, `:="{}[]/`) && !lineclass.Warning(text)
+		if s.Free(i) && isLeaf && isPhrase {
 			s.Drop(i, passingTests)
 		}
 	}

@@ -11,10 +11,12 @@ import (
 // minFrameBytes is the size from which library frames cost clearly more than their marker.
 const minFrameBytes = 130
 
+const maxNamedLibraries = 3
+
 // A frame is one call in a stack trace.
 type frame struct {
 	from, to int
-	library  string // whose code it is, or "" for the user's
+	library  string // It is empty for the user's own code.
 }
 
 // A traceFormat reads the frames of one language. frameAt returns the zero frame where none starts.
@@ -33,7 +35,7 @@ type trace struct {
 func (t trace) from() int { return t.frames[0].from }
 func (t trace) to() int   { return t.frames[len(t.frames)-1].to }
 
-// reduceTraces keeps the message and the user's frames of each stack trace, and folds the rest.
+// reduceTraces keeps the message and the user's frames of each stack trace, and collapses the rest.
 func reduceTraces(in Input, s *sheet.Sheet) bool {
 	traces := findTraces(in, s)
 	found := len(traces) > 0
@@ -55,9 +57,9 @@ func reduceTraces(in Input, s *sheet.Sheet) bool {
 		}
 	}
 	recordFailures(in, s, failures)
-	foldLikeGoroutines(in, s, traces)
+	collapseLikeGoroutines(in, s, traces)
 	for _, t := range traces {
-		t.foldLibraries(s)
+		t.collapseLibraries(s)
 		t.omitCarets(in, s)
 	}
 	return found
@@ -99,7 +101,8 @@ func findTraces(in Input, s *sheet.Sheet) []trace {
 	var traces []trace
 	for i := 0; i < s.Len() && len(formats) > 0; i++ {
 		// Beside source, only a failure that a runner vouches for can hold a trace.
-		if s.Role(i) == sheet.Source || s.Hidden(i) || in.MayHoldSource && s.Role(i) != sheet.Failure {
+		mayBeSource := s.Role(i) == sheet.Source || (in.MayHoldSource && s.Role(i) != sheet.Failure)
+		if mayBeSource || s.Hidden(i) {
 			continue
 		}
 		for _, format := range formats {
@@ -119,13 +122,14 @@ func findTraces(in Input, s *sheet.Sheet) []trace {
 
 // withMessage returns the trace and the error that it belongs to, or no name if there is none.
 func (t trace) withMessage(in Input) sheet.Block {
-	const reach = 6 // lines of message above the frames
+	const reach = 6 // A message starts at most this many lines above its frames.
 	b := sheet.Block{From: t.from(), To: t.to()}
 	if t.innermostLast {
 		if strings.Contains(in.text(b.From-1), "Traceback") {
 			b.From--
 		}
-		if b.Name = in.text(b.To); b.Name != "" {
+		b.Name = in.text(b.To)
+		if b.Name != "" {
 			b.To++
 		}
 		return b
@@ -138,7 +142,7 @@ func (t trace) withMessage(in Input) sheet.Block {
 	return b
 }
 
-func (t trace) foldLibraries(s *sheet.Sheet) {
+func (t trace) collapseLibraries(s *sheet.Sheet) {
 	frames := t.frames
 	// With no frame of the user's, the innermost is the only place that the trace names.
 	if !slices.ContainsFunc(frames, func(f frame) bool { return f.library == "" }) && !t.followsUserCode(s) {
@@ -152,12 +156,16 @@ func (t trace) foldLibraries(s *sheet.Sheet) {
 		var names []string
 		n := 0
 		for ; n < len(frames) && frames[n].library != ""; n++ {
-			if !slices.Contains(names, frames[n].library) && len(names) < 3 {
+			if !slices.Contains(names, frames[n].library) {
 				names = append(names, frames[n].library)
 			}
 		}
 		if n > 0 && bytesIn(s, frames[0].from, frames[n-1].to) >= minFrameBytes {
-			s.Collapse(frames[0].from, frames[n-1].to, sheet.Count(n, "library frame")+" ("+strings.Join(names, ", ")+")")
+			if len(names) > maxNamedLibraries {
+				names = append(names[:maxNamedLibraries], "…")
+			}
+			what := sheet.Count(n, "library frame") + " (" + strings.Join(names, ", ") + ")"
+			s.Collapse(frames[0].from, frames[n-1].to, what)
 		}
 		frames = frames[max(n, 1):]
 	}
@@ -177,8 +185,8 @@ func (t trace) followsUserCode(s *sheet.Sheet) bool {
 	return strings.HasPrefix(s.Line(t.from()-1), pytestRuler)
 }
 
-// foldLikeGoroutines folds the goroutines of a dump that stand where the one before them does.
-func foldLikeGoroutines(in Input, s *sheet.Sheet, traces []trace) {
+// collapseLikeGoroutines collapses the goroutines of a dump that stand where the one before them does.
+func collapseLikeGoroutines(in Input, s *sheet.Sheet, traces []trace) {
 	samePlaces := func(a, b trace) bool {
 		return b.from() == a.to()+2 && like(in.text(b.from()-1), "goroutine # *:") &&
 			slices.EqualFunc(a.frames, b.frames, func(f, g frame) bool { return in.text(f.to-1) == in.text(g.to-1) })
@@ -189,7 +197,8 @@ func foldLikeGoroutines(in Input, s *sheet.Sheet, traces []trace) {
 			last++
 		}
 		if last > first {
-			s.Collapse(traces[first].to(), traces[last].to(), sheet.Count(last-first, "more goroutine")+" with this stack")
+			what := sheet.Count(last-first, "more goroutine") + " with this stack"
+			s.Collapse(traces[first].to(), traces[last].to(), what)
 		}
 		first = last + 1
 	}

@@ -21,17 +21,20 @@ func traceFormats() []traceFormat {
 // goFrame reads a call and, under it, its place.
 func goFrame(in Input, i int) frame {
 	call, place := in.text(i), in.text(i+1)
-	if in.depth(i+1) <= in.depth(i) || !like(call, "*(*)", "created by *") || !like(place, "*.go:#", "*.go:# +0x*", "*.s:# +0x*") {
+	hasPlace := in.depth(i+1) > in.depth(i) && like(place, "*.go:#", "*.go:# +0x*", "*.s:# +0x*")
+	if !hasPlace || !like(call, "*(*)", "created by *") {
 		return frame{}
 	}
 	f := frame{from: i, to: i + 2, library: folderAfter(place, "/pkg/mod/", "/vendor/")}
 	if strings.HasPrefix(call, "panic(") {
-		return frame{from: i, to: i + 2} // it parts the deferred calls above from the cause below
+		return frame{from: i, to: i + 2} // It parts the deferred calls above from the cause below.
 	}
 	// A module may be named anything and live under src/, so the folder alone does not tell.
-	standard := []string{"runtime", "testing", "sync", "net", "os", "io", "reflect", "time", "internal", "syscall", "bufio", "context", "database", "encoding", "crypto"}
+	standard := []string{"runtime", "testing", "sync", "net", "os", "io", "reflect", "time", "internal", "syscall",
+		"bufio", "context", "database", "encoding", "crypto"}
 	top := folderAfter(place, "/src/")
-	if slices.Contains(standard, top) && like(strings.TrimPrefix(call, "created by "), top+".*", top+"/*", "sync.*", "internal/*") {
+	function := strings.TrimPrefix(call, "created by ")
+	if slices.Contains(standard, top) && like(function, top+".*", top+"/*", "sync.*", "internal/*") {
 		f.library = top
 	} else if strings.HasPrefix(place, "_testmain.go") {
 		f.library = "testing"
@@ -64,7 +67,7 @@ func pythonFrame(in Input, i int) frame {
 	}
 	f := frame{i, in.blockEnd(i), pythonLibrary(in.text(i))}
 	if !strings.Contains(in.text(i), ", in ") {
-		f.library = "" // the place of a syntax error is its cause
+		f.library = "" // The place of a syntax error is its cause.
 	}
 	return f
 }
@@ -109,7 +112,8 @@ func pythonLibrary(place string) string {
 // callFrame reads the one-line frames of JavaScript, the JVM and .NET.
 func callFrame(in Input, i int) frame {
 	text := in.text(i)
-	if in.depth(i) == 0 || !like(text, "at *(*)*", "at *:#:#*", "❯ *:#:#", "*(*:#:#)", "async Promise.all (index #)", "... # more", "... # common frames omitted") {
+	if in.depth(i) == 0 || !like(text, "at *(*)*", "at *:#:#*", "❯ *:#:#", "*(*:#:#)", "async Promise.all (index #)",
+		"... # more", "... # common frames omitted") {
 		return frame{}
 	}
 	f := frame{from: i, to: i + 1}
@@ -117,7 +121,8 @@ func callFrame(in Input, i int) frame {
 	case strings.HasPrefix(text, "..."):
 	case strings.Contains(text, "node_modules"):
 		f.library = folderAfter(text[strings.LastIndex(text, "node_modules"):], "node_modules/", `node_modules\`)
-	case like(text, "*(node:*", "at node:*", "at async node:*", "*(internal/*.js:*", "*(<anonymous>)", "*(index #)", "*(native*"):
+	case like(text, "*(node:*", "at node:*", "at async node:*", "*(internal/*.js:*", "*(<anonymous>)", "*(index #)",
+		"*(native*"):
 		f.library = "runtime"
 	default:
 		f.library = managedLibrary(strings.TrimPrefix(text, "at "))
@@ -132,10 +137,11 @@ func managedLibrary(call string) string {
 		return ""
 	}
 	for _, name := range [...]string{
-		"java", "javax", "jakarta", "jdk", "sun", "com.sun", "kotlin", "kotlinx", "scala", "groovy", "junit", "org.junit", "org.testng",
-		"org.opentest4j", "org.assertj", "org.hamcrest", "org.mockito", "org.scalatest", "org.gradle", "worker.org.gradle", "org.apache.maven",
-		"org.apache.catalina", "org.apache.tomcat", "org.apache.coyote", "org.springframework", "org.hibernate", "org.eclipse.jetty",
-		"com.fasterxml", "io.netty", "reactor", "System", "Microsoft", "Xunit", "NUnit",
+		"java", "javax", "jakarta", "jdk", "sun", "com.sun", "kotlin", "kotlinx", "scala", "groovy", "junit",
+		"org.junit", "org.testng", "org.opentest4j", "org.assertj", "org.hamcrest", "org.mockito", "org.scalatest",
+		"org.gradle", "worker.org.gradle", "org.apache.maven", "org.apache.catalina", "org.apache.tomcat",
+		"org.apache.coyote", "org.springframework", "org.hibernate", "org.eclipse.jetty", "com.fasterxml", "io.netty",
+		"reactor", "System", "Microsoft", "Xunit", "NUnit",
 	} {
 		if rest, ok := strings.CutPrefix(call, name); ok && strings.HasPrefix(rest, ".") {
 			return name

@@ -101,10 +101,11 @@ func TestCleanTextIsNotCopied(t *testing.T) {
 }
 
 func TestOnlyCodesAreRemoved(t *testing.T) {
+	codes := []string{"\x1b[m", "\x1b[1;32m", "\x1b[K", "\x1b(B", "\x1b]0;t\a", "\x1b[?25h"}
 	rapid.Check(t, func(t *rapid.T) {
 		var text, want string
 		for _, piece := range rapid.SliceOf(rapid.StringMatching(`[ -~\t\n中]*`)).Draw(t, "pieces") {
-			text += piece + rapid.SampledFrom([]string{"\x1b[m", "\x1b[1;32m", "\x1b[K", "\x1b(B", "\x1b]0;t\a", "\x1b[?25h"}).Draw(t, "code")
+			text += piece + rapid.SampledFrom(codes).Draw(t, "code")
 			want += piece
 		}
 		if got := Clean(text); got != want {
@@ -114,7 +115,8 @@ func TestOnlyCodesAreRemoved(t *testing.T) {
 }
 
 func TestReaderOnLongLines(t *testing.T) {
-	for _, unit := range []string{"x", "\x1b[31mred\x1b[0m ", "12% done\r", "12%\r\x1b[K", "ab\bc", "\x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\"} {
+	const link = "\x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\"
+	for _, unit := range []string{"x", "\x1b[31mred\x1b[0m ", "12% done\r", "12%\r\x1b[K", "ab\bc", link} {
 		for shift := range len(unit) {
 			text := strings.Repeat("-", shift) + strings.Repeat(unit, 2*lineBytes/len(unit)) + "end\r\nnext"
 			got, err := io.ReadAll(Reader(iotest.HalfReader(strings.NewReader(text)), Clean))
@@ -150,7 +152,8 @@ func FuzzScreen(f *testing.F) {
 		if len(cleaned) > len(text) || strings.Count(cleaned, "\n") < strings.Count(text, "\n") {
 			t.Errorf("grew, or lost a line: %q", cleaned)
 		}
-		if got, want := StripColor(text), colour.ReplaceAllString(text, ""); got != want && !oddErase.MatchString(text) {
+		got, want := StripColor(text), colour.ReplaceAllString(text, "")
+		if got != want && !oddErase.MatchString(text) {
 			t.Errorf("StripColor gave %q, want %q", got, want)
 		}
 		if got := Narrow(text); strings.ReplaceAll(got, "\x00", "") != strings.ReplaceAll(text, "\x00", "") {

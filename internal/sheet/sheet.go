@@ -32,7 +32,7 @@ type Sheet struct {
 	lines     []line
 	numbers   []int // In an excerpt, each line's number and then the number after the last.
 	failures  []Block
-	summaries map[int]string // by the line that they follow
+	summaries map[int]string // They are found by the line that they follow.
 	stepEnds  []int
 	timesCut  bool
 	newline   bool // The text ends with one.
@@ -65,7 +65,7 @@ const (
 // A cut takes text out of view. All lines of a collapsed range or a reference share one.
 type cut struct {
 	kind     cutKind
-	whole    bool // text has all that the line says.
+	whole    bool // Its text has all that the line says.
 	counted  bool // The line is one of the things that what names.
 	what     string
 	text     string

@@ -129,7 +129,8 @@ func TestAnExcerptKeepsTheTextsNumbers(t *testing.T) {
 	s := NewExcerpt([]Part{{1, "a\n"}, {50, lines("b", long("c"), long("d"), "e")}})
 	s.Drop(1, "noise")
 	s.Collapse(3, 5, "x")
-	want := lines("a", "[thresh k1: cut lines of noise; get it]", "[lines 2-49]", "b", "[thresh k1: lines 51-52, x]", "e")
+	want := lines("a", "[thresh k1: cut lines of noise; get it]", "[lines 2-49]",
+		"b", "[thresh k1: lines 51-52, x]", "e")
 	if got := s.Render(ticket()); got != want || !s.IsHole(1) || s.Free(1) || s.Number(s.Len()) != 54 {
 		t.Errorf("got\n%s", got)
 	}
