@@ -127,12 +127,6 @@ func (e *Excerpt) addAlarm(line string) {
 	}
 }
 
-// namesFailure reports whether an alarming line is worded as test runners and compilers report a failure.
-func namesFailure(line string) bool {
-	return slices.ContainsFunc([]string{"FAIL", "panic:", "Traceback", "not ok ", ": error", "error[", "✖", "✕", "✘"},
-		func(sign string) bool { return strings.Contains(line, sign) })
-}
-
 // isRare reports whether line is among the first of its shape. Where shapes are countless, none is rare.
 func (e *Excerpt) isRare(line string) bool {
 	if len(e.shapes) == maxShapes {

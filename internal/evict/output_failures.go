@@ -21,11 +21,16 @@ func (c *chooser) takeFailures() {
 		slices.Reverse(errors) // An early error stopped nothing.
 	}
 	c.within(c.budget/4, func() { c.takeCores(blocks) })
-	c.within(c.budget/5, func() { c.takeCores(errors) })
+	// Errors in a compiler's or a runner's wording have a turn of their own, however many others follow them.
+	isPlain := func(p passage) bool { return !namesFailure(c.rows[p.head].Text) }
+	reported := slices.DeleteFunc(slices.Clone(errors), isPlain)
+	c.within(c.budget/10, func() { c.takeCores(reported) })
+	c.within(c.budget/6, func() { c.takeCores(errors) })
 
 	c.limit -= min(c.budget/4, c.headingBytes())
 	c.within(c.budget/3, func() { c.takeWhole(blocks) })
-	c.within(c.budget/5, func() { c.takeWhole(errors) })
+	c.within(c.budget/10, func() { c.takeWhole(reported) })
+	c.within(c.budget/6, func() { c.takeWhole(errors) })
 	c.takeWhole(blocks)
 	if c.failed {
 		c.takeEndings(longEndingRows, c.budget/8)

@@ -160,6 +160,14 @@ func byTopic(passages []passage) (distinct, repeats []passage) {
 	return distinct, repeats
 }
 
+// namesFailure reports whether an alarming line is worded as test runners and compilers report a failure.
+func namesFailure(line string) bool {
+	signs := []string{
+		"FAIL", "panic:", "Traceback", "not ok ", ": error", "error[", "Error:", "Exception", "E   ", "✖", "✕", "✘",
+	}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
+}
+
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func isIndented(text string) bool { return text != "" && (text[0] == ' ' || text[0] == '\t') }
