@@ -91,6 +91,8 @@ func (c *conversation) apply(e transcript.Event) {
 		c.result(e.Call)
 	case transcript.Compaction:
 		c.forget()
+	case transcript.Doubt:
+		c.engine.Forget(c.scope())
 	}
 }
 
@@ -142,7 +144,7 @@ func (c *conversation) request(size int) {
 
 	var idle time.Duration
 	if !c.lastRequest.IsZero() {
-		idle = c.Now.Sub(c.lastRequest)
+		idle = min(c.Now.Sub(c.lastRequest), c.Now.Sub(c.Warmed))
 	}
 	c.lastRequest = c.Now
 	terms := c.terms()

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"thresh/internal/host"
 )
 
 // UsualFolders returns where the hosts keep their logs, whether or not they are there.
 func UsualFolders() []string {
-	home, _ := os.UserHomeDir() // without one, only a host's own variable leads anywhere
+	home, _ := os.UserHomeDir() // Without one, only a host's own variable leads anywhere.
 	var folders []string
 	for _, h := range loggingHosts() {
 		if h.Log.Folders != nil {
@@ -31,13 +33,14 @@ type Skip struct {
 // Find returns the files among paths and the logs in the folders among them, once each,
 // less those last written before since.
 func Find(paths []string, since time.Time) (files []string, skipped []Skip) {
+	hosts := loggingHosts()
 	for _, root := range paths {
 		if target, err := filepath.EvalSymlinks(root); err == nil {
 			root, _ = filepath.Abs(target)
 		}
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 			var info fs.FileInfo
-			if err == nil && (path == root || isLog(path)) {
+			if err == nil && (path == root || isCurrentLog(path, hosts)) {
 				info, err = os.Stat(path)
 			}
 			if err != nil {
@@ -52,8 +55,15 @@ func Find(paths []string, since time.Time) (files []string, skipped []Skip) {
 	return slices.Compact(files), skipped
 }
 
-func isLog(path string) bool {
-	return slices.ContainsFunc([]string{".jsonl", ".jsonl.gz", ".jsonl.zst", ".jsonl.zstd"}, func(end string) bool { return strings.HasSuffix(path, end) })
+// isCurrentLog reports whether a file is named like a log, and no newer file has taken its place.
+func isCurrentLog(path string, hosts []host.Host) bool {
+	endings := []string{".jsonl", ".jsonl.gz", ".jsonl.zst", ".jsonl.zstd"}
+	if !slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(path, ending) }) {
+		return false
+	}
+	return !slices.ContainsFunc(hosts, func(h host.Host) bool {
+		return h.Log.Superseded != nil && h.Log.Superseded(path)
+	})
 }
 
 func skip(path string, err error) Skip {

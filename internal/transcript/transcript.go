@@ -16,6 +16,8 @@ import (
 type Format struct {
 	// Folders returns where the host keeps its logs. It is nil for a format that has no usual place.
 	Folders func(home string) []string
+	// Superseded reports whether the host has gone on with this log's conversation in another file. It may be nil.
+	Superseded func(path string) bool
 	// Begins reports whether a record is one with which such a log can start.
 	Begins func(record gjson.Result) bool
 	// Reader returns what turns each record, from that one on, into events.
@@ -46,6 +48,7 @@ const (
 	Usage
 	Result
 	Compaction
+	Doubt // The history stays, but thresh can no longer tell what of it the model sees.
 )
 
 // A Transcript is a log that is being read. Its format's reader keeps the fields up to date.
@@ -57,6 +60,8 @@ type Transcript struct {
 	Now time.Time
 	// Forked is when the conversation became its own. What came before is another's.
 	Forked time.Time
+	// Warmed is when the host last kept the provider's cache alive with a request of its own.
+	Warmed time.Time
 
 	// Dialect decodes the calls.
 	Dialect call.Dialect
@@ -85,6 +90,9 @@ func (t *Transcript) Counted(format ledger.UsageFormat, usage gjson.Result) {
 
 // Compact notes that the host has dropped history.
 func (t *Transcript) Compact() { t.Emit(Event{Kind: Compaction}) }
+
+// Doubt notes a point at which thresh would have stopped referring to the results so far.
+func (t *Transcript) Doubt() { t.Emit(Event{Kind: Doubt}) }
 
 // Ask notes a tool call, whose input is JSON.
 func (t *Transcript) Ask(id, name, input string) {

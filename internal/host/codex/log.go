@@ -14,9 +14,11 @@ import (
 
 func logFormat() *transcript.Format {
 	return &transcript.Format{
-		Folders: func(home string) []string { return []string{filepath.Join(folder(home), "sessions")} },
-		Begins:  func(record gjson.Result) bool { return record.Get("type").Str == "session_meta" },
-		Reader:  func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
+		Folders: func(home string) []string {
+			return []string{filepath.Join(folder(home), "sessions"), filepath.Join(folder(home), "archived_sessions")}
+		},
+		Begins: func(record gjson.Result) bool { return record.Get("type").Str == "session_meta" },
+		Reader: func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
 	}
 }
 
@@ -63,6 +65,9 @@ func (l *logReader) readItem(item gjson.Result) {
 	l.replying = replying
 	switch kind {
 	case "message":
+		if item.Get("role").Str == "user" {
+			l.Doubt() // The hook forgets at each prompt.
+		}
 		l.Say(transcript.TextOf(item.Get("content")))
 	case "function_call":
 		l.Ask(id, item.Get("name").Str, item.Get("arguments").Raw)

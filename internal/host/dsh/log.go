@@ -1,7 +1,10 @@
 package dsh
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,12 +17,38 @@ import (
 
 func logFormat() *transcript.Format {
 	return &transcript.Format{
-		Folders: func(home string) []string { return []string{filepath.Join(folder(home), "sessions")} },
+		Folders:    func(home string) []string { return []string{filepath.Join(folder(home), "sessions")} },
+		Superseded: superseded,
 		Begins: func(record gjson.Result) bool {
 			return record.Get("type").Str == "session" && record.Get("createdAt").Exists()
 		},
 		Reader: func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
 	}
+}
+
+// superseded reports whether a log has a later generation beside it. When dsh moves a session to a newer format,
+// it copies all of it to a new file, and keeps the old one.
+func superseded(path string) bool {
+	own, isSession := generationOf(filepath.Base(path))
+	if !isSession {
+		return false
+	}
+	others, _ := os.ReadDir(filepath.Dir(path)) // In a folder that cannot be listed, no other is found either.
+	return slices.ContainsFunc(others, func(other os.DirEntry) bool {
+		generation, isSession := generationOf(other.Name())
+		return isSession && generation > own
+	})
+}
+
+// generationOf reads a name such as session.v3.jsonl.zstd. The first generation has no number.
+func generationOf(name string) (generation int, isSession bool) {
+	stem, isLog := strings.CutSuffix(strings.TrimSuffix(name, ".zstd"), ".jsonl")
+	if stem == "session" {
+		return 0, isLog
+	}
+	number, isNumbered := strings.CutPrefix(stem, "session.v")
+	generation, err := strconv.Atoi(number)
+	return generation, isLog && isNumbered && err == nil
 }
 
 // usageFormat reads the usage of an answer, as an event has it. dsh knows no prices.
@@ -51,9 +80,12 @@ func (l *logReader) read(record gjson.Result) {
 	switch kind {
 	case "session":
 		l.Cwd = record.Get("cwd").Str
-		if record.Get("seedLength").Int() > 0 {
+		// A fork's inherited events keep their times, which are before its own.
+		if record.Get("seedLength").Int() > 0 || record.Get("isSeeded").Bool() {
 			l.Forked = time.UnixMilli(record.Get("createdAt").Int())
 		}
+	case "working-directory/change":
+		l.Cwd = data.Get("cwd").Str
 	case "request/context":
 		l.Provider, l.Model = data.Get("provider").Str, data.Get("model").Str
 		l.Window = int(data.Get("contextWindow").Int())

@@ -1,23 +1,45 @@
 package pi
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/install"
 	"thresh/internal/ledger"
 	"thresh/internal/transcript"
 )
 
 func logFormat() *transcript.Format {
 	return &transcript.Format{
-		Folders: func(home string) []string { return []string{filepath.Join(folder(home), "sessions")} },
+		Folders: sessionFolders,
 		Begins: func(record gjson.Result) bool {
 			return record.Get("type").Str == "session" && record.Get("timestamp").Exists()
 		},
 		Reader: func(t *transcript.Transcript) func(gjson.Result) { return (&logReader{Transcript: t}).read },
 	}
+}
+
+// sessionFolders returns the usual folder, which may hold older sessions, and those that the user has chosen.
+// pi takes a relative path from the working folder, and reads that folder's own settings too.
+func sessionFolders(home string) []string {
+	folders := []string{filepath.Join(folder(home), "sessions")}
+	for _, chosen := range []string{
+		os.Getenv("PI_CODING_AGENT_SESSION_DIR"),
+		install.ReadSettings(filepath.Join(folder(home), "settings.json")).Get("sessionDir").Str,
+		install.ReadSettings(filepath.Join(".pi", "settings.json")).Get("sessionDir").Str,
+	} {
+		if rest, underHome := strings.CutPrefix(chosen, "~/"); underHome {
+			chosen = filepath.Join(home, rest)
+		}
+		if absolute, err := filepath.Abs(chosen); chosen != "" && err == nil {
+			folders = append(folders, absolute)
+		}
+	}
+	return folders
 }
 
 // usageFormat reads the usage in a message, and the prices in a model's cost.
@@ -49,6 +71,9 @@ func (l *logReader) read(record gjson.Result) {
 		l.Compact()
 	}
 	l.leaf = record.Get("id").Str
+	if kind == "usage" && record.Get("kind").Str == "cache_warm" {
+		l.Warmed = l.Now
+	}
 	l.readMessage(record.Get("message").Map())
 }
 
