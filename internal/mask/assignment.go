@@ -1,8 +1,9 @@
 package mask
 
-import (
-	"strings"
-)
+import "strings"
+
+// This file finds the value that a secret's name is given. literal.go finds where that value
+// ends, and judge.go says whether it is a secret.
 
 // A joint is how a value is joined to its name, which says how sure it is to be a literal.
 type joint uint8
@@ -15,9 +16,6 @@ const (
 	// tight is the "name=value" of shells, URLs and connection strings.
 	tight
 )
-
-// maxNested bounds how often one unbroken value is searched for further assignments.
-const maxNested = 16
 
 // assignment handles the name that has a cue at i.
 func (s *scanner) assignment(i int) {
@@ -39,97 +37,133 @@ func (s *scanner) assignment(i int) {
 	if !mayJoin(text, end) {
 		return
 	}
-	start := max(0, i-maxName/2)
-	start += skipBack(text[start:], i-start, dotted)
-	for j := i - 1; j > start; j-- { // grep puts path-12- before a line of context
-		if text[j] == '-' && is(text[j-1], digit) && !is(at(text, skipBack(text, j, digit)-1), letter) {
-			start = j + 1
-		}
-	}
-	if text[start] == '-' && text[start+1] != '-' { // a diff's sign
-		start++
-	}
-	prose := ""
-	switch at(text, start-1) {
-	case ' ':
-		if before := text[:start]; end-start == len("key") && (hasSuffixFold(before, "api ") || hasSuffixFold(before, "access ") || hasSuffixFold(before, "secret ")) {
-			prose = "api"
-		}
-	case '?', '&':
-		if at(text, end) == '=' {
-			prose = "query"
-		}
-	case '\\': // the n of an escaped line break
-		start++
-	}
-	if text[start:end] == "PASS" && at(text, end) != '=' { // a test's verdict
+	start := nameStart(text, i)
+	isVerdict := text[start:end] == "PASS" && at(text, end) != '='
+	isScopedPackage := at(text, start-1) == '/' && at(text, skipBack(text, start-1, dotted)-1) == '@'
+	if isVerdict || isScopedPackage {
 		return
 	}
-	if at(text, start-1) == '/' && at(text, skipBack(text, start-1, dotted)-1) == '@' { // a package of a scope
-		return
-	}
-	if n := classify(text[start:end], prose); n.suspicion > harmless {
+	n := classify(text[start:end], impliedQualifier(text, start, end))
+	if n.suspicion > harmless {
 		s.afterName(n, start, end)
 	}
 }
 
-// mayJoin is a quick test that rules out most uses of a name in code and prose.
+// mayJoin is a quick test of what follows a name, which rules out most of its uses in code and prose.
 func mayJoin(text string, i int) bool {
-	c := at(text, i)
-	return is(c, blank|lineEnd|quote|equals) || strings.IndexByte(`:>(\?<|`, c) >= 0 || c == ',' && at(text, i+1) != ' ' || c == '[' && at(text, i+1) == ']' || c == ']' && is(at(text, i+1), blank|equals)
+	switch c, next := at(text, i), at(text, i+1); c {
+	case ':', '>', '(', '\\', '?', '<', '|':
+		return true
+	case ',':
+		return next != ' '
+	case '[':
+		return next == ']'
+	case ']':
+		return is(next, blank|equals)
+	default:
+		return is(c, blank|lineEnd|quote|equals)
+	}
+}
+
+// nameStart returns where the name that holds offset i starts.
+func nameStart(text string, i int) int {
+	start := max(0, i-maxName/2)
+	start += skipBack(text[start:], i-start, dotted)
+	// grep puts "path-12-" before a line of context.
+	for j := i - 1; j > start; j-- {
+		if text[j] == '-' && is(text[j-1], digit) && !is(at(text, skipBack(text, j, digit)-1), letter) {
+			start = j + 1
+		}
+	}
+	if text[start] == '-' && text[start+1] != '-' {
+		start++ // It is a diff's sign.
+	}
+	if at(text, start-1) == '\\' {
+		start++ // It is the n of an escaped line break.
+	}
+	return start
+}
+
+// impliedQualifier returns the word that a name's place adds to it, as in "API key" or "?key=".
+func impliedQualifier(text string, start, end int) string {
+	switch before := text[:start]; at(text, start-1) {
+	case ' ':
+		isNamed := hasSuffixFold(before, "api ") || hasSuffixFold(before, "access ") || hasSuffixFold(before, "secret ")
+		if isNamed && end-start == len("key") {
+			return "api"
+		}
+	case '?', '&':
+		if at(text, end) == '=' {
+			return "query"
+		}
+	}
+	return ""
 }
 
 // afterName finds the value, if any, of the name at text[start:end].
 func (s *scanner) afterName(n name, start, end int) {
 	text := s.text
-	i := skipClosers(text, end)
-	bare := i == end
-	next := skipBlanks(text, i)
-	rest := text[next:]
-	switch c := at(text, next); {
-	case c == '>' && bare && next == i:
+	closed := skipClosers(text, end)
+	next := skipBlanks(text, closed)
+	quoted, touches := closed > end, next == end
+	c, after := at(text, next), at(text, next+1)
+	switch rest := text[next:]; {
+	case c == '>' && touches: // <password>…</password>
 		if at(text, start-1) == '<' {
-			s.elementText(n, i)
+			s.elementText(n, next)
 		}
-	case c == '{' && !bare: // a block of Terraform's
+	case c == '{' && quoted: // variable "password" {
 		s.children(n, next+1)
-	case c == '(' && bare && next == i:
-		if hasPrefixFold(text[skipBack(text, end, word):], "set") || hasPrefixFold(text[skipBack(text, end, word):], "with") {
-			s.quotedValue(n, i+1, spaced)
+	case c == '(' && touches: // setPassword("…")
+		method := text[skipBack(text, end, word):]
+		if hasPrefixFold(method, "set") || hasPrefixFold(method, "with") {
+			s.quotedValue(n, next+1, spaced)
 		}
-	case c == '=' && bare && next == i && !is(at(text, i+1), blank|equals) && at(text, i+1) != '>':
-		s.value(n, i+1, tight)
-	case c == ':' && at(text, next+1) == '-' && strings.HasSuffix(text[:start], "${"):
-		if closing := strings.IndexByte(ahead(text, next, lookBehind), '}'); closing > 0 {
-			s.judge(n, next+2, next+closing, spaced, false)
+	case c == '=' && touches && !is(after, blank|equals) && after != '>': // PASSWORD=…
+		s.value(n, next+1, tight)
+	case strings.HasPrefix(rest, ":-") && strings.HasSuffix(text[:start], "${"): // ${PASSWORD:-…}
+		length := strings.IndexByte(ahead(text, next, lookBehind), '}')
+		if length > 0 {
+			s.judge(n, next+len(":-"), next+length, spaced, false)
 		}
-	case strings.HasPrefix(rest, "||"), strings.HasPrefix(rest, "??"), strings.HasPrefix(rest, "=="):
-		s.quotedValue(n, skipBlanks(text, skip(text, next+2, equals)), loose)
-	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "?="):
-		s.value(n, skipBlanks(text, next+2), spaced)
-	case c == ':' && bare && !is(at(text, next+1), blank|quote|lineEnd): // also a path before a line of grep's
-		if at(text, next+1) != ':' && at(text, skip(text, next+1, digit)) != ':' {
-			s.value(n, next+1, loose)
-		}
-	case c == ':' && !bare: // an entry, or the two branches of a ternary
-		if opening := strings.TrimRight(behind(text, start, 8), "\"'\\ "); !strings.HasSuffix(opening, "?") {
-			s.typedValue(n, skipBlanks(text, next+1), true)
-		}
-	case c == '=', c == ':':
-		s.typedValue(n, skipBlanks(text, next+1), c == ':')
-	case s.labelsBlock(start):
-		if c == '>' && !bare { // <string name="api_key">…</string>
+	case hasAnyPrefix(rest, "||", "??", "=="): // env.PASSWORD || "…"
+		s.quotedValue(n, skipBlanks(text, skip(text, next+len("||"), equals)), loose)
+	case hasAnyPrefix(rest, "=>", ":=", "?="):
+		s.value(n, skipBlanks(text, next+len("=>")), spaced)
+	case c == ':':
+		s.afterColon(n, start, next, quoted)
+	case c == '=':
+		s.typedValue(n, skipBlanks(text, next+1), false)
+	case s.labelsBlock(start): // name="password" value="…"
+		if c == '>' && quoted {
 			s.elementText(n, next)
 		}
 		s.siblings(n, next)
-	case c == '|', c == ',' && bare:
+	case c == '|', c == ',' && !quoted: // password | …
 		if s.inContext {
 			s.rowValue(n, start, next)
 		}
-	case c == ',' && !bare:
+	case c == ',': // define("PASSWORD", "…")
 		s.argument(n, start, skipBlanks(text, next+1))
-	case bare && next > i:
+	case !quoted && !touches: // --password …
 		s.wordAfter(n, start, end, next)
+	}
+}
+
+// afterColon handles the name at start, which the colon at i follows.
+func (s *scanner) afterColon(n name, start, i int, quoted bool) {
+	text := s.text
+	if !quoted && !is(at(text, i+1), blank|quote|lineEnd) {
+		// It may also be a path, before a line number of grep's.
+		if at(text, skip(text, i+1, digit)) != ':' {
+			s.value(n, i+1, loose)
+		}
+		return
+	}
+	const reach = 8
+	isTernary := quoted && strings.HasSuffix(strings.TrimRight(behind(text, start, reach), `"'\ `), "?")
+	if !isTernary {
+		s.typedValue(n, skipBlanks(text, i+1), true)
 	}
 }
 
@@ -150,35 +184,30 @@ func skipClosers(text string, i int) int {
 	return i
 }
 
-func skipBlanks(text string, i int) int { return skip(text[:min(len(text), i+maxName)], i, blank) }
-
-// typedValue is value for a place that may hold a type first, or leave the value to the next line.
+// typedValue is value for a place that may hold a type first, or a block, or leave the value to the next line.
 func (s *scanner) typedValue(n name, i int, colon bool) {
 	rest := strings.TrimRight(ahead(s.text, i, maxName), " \r")
-	switch rest {
-	case "", "|", "|-", ">", ">-", "(":
-		if rest == "" && colon {
-			s.children(n, i)
-		} else {
-			s.nextLine(n, i)
-		}
+	switch {
+	case rest == "" && colon:
+		s.children(n, i)
+	case oneOf(rest, "", "|", "|-", ">", ">-", "("):
+		s.nextLine(n, i)
 	default:
-		if rest[0] == '{' && (len(rest) == 1 || is(rest[1], blank|quote)) {
+		if rest[0] == '{' && is(at(rest, 1), blank|quote|lineEnd) {
 			s.children(n, i+1)
 		}
-		if colon && s.afterType(n, i) {
-			return
+		if !colon || !s.afterType(n, i) {
+			s.value(n, i, spaced)
 		}
-		s.value(n, i, spaced)
 	}
 }
 
-// afterType handles the `string = "value"` that may follow a declared name.
+// afterType handles the `string = "value"` that may follow a declared name, and reports whether it does.
 func (s *scanner) afterType(n name, i int) bool {
 	if at(s.text, i) == '&' {
 		i++
 	}
-	end := skip(s.text[:min(len(s.text), i+maxName)], i, word)
+	end := skipAtMost(s.text, i, word, maxName)
 	if end == i || !strings.HasPrefix(s.text[end:], " = ") {
 		return false
 	}
@@ -206,36 +235,34 @@ func (s *scanner) awaitedValue(n name, i int) {
 	line := strings.TrimRight(ahead(s.text, i, lookBehind), " \r,;")
 	start := skipBack(line, len(line), ^blank)
 	gap := skipBack(line, start, blank)
-	if gap < start && (gap == 0 || start-gap > 1 || line[gap] == '\t') { // the word is indented
+	isIndented := gap < start && (gap == 0 || start-gap > 1 || line[gap] == '\t')
+	if isIndented {
 		s.value(n, i+start, loose)
 	}
 }
 
 // argument handles f("name", "value"), which looks much like a list of names.
 func (s *scanner) argument(n name, start, i int) {
-	call := strings.TrimRight(behind(s.text, start, 4), "\"' ")
-	if n.shouted && strings.HasSuffix(call, "(") && is(at(call, len(call)-2), letter) {
+	call := strings.TrimRight(behind(s.text, start, len(`f( "`)), `"' `)
+	isFirstArgument := strings.HasSuffix(call, "(") && is(at(call, len(call)-len("f(")), letter)
+	if n.shouted && isFirstArgument {
 		s.quotedValue(n, i, spaced)
 	} else {
 		s.quotedValue(n, i, loose)
 	}
 }
 
-// wordAfter handles a value that follows its name after a space.
+// wordAfter handles a value at i that follows its name after a space.
 func (s *scanner) wordAfter(n name, start, end, i int) {
 	text := s.text
-	switch identifier := text[start:end]; {
+	switch {
 	case s.afterType(n, i):
-	case strings.HasPrefix(identifier, "--"), identifier == "requirepass", identifier == "masterauth",
-		identifier == "password" && containsAny(behind(text, start, sample), "login ", "machine "),
-		identifier == "password" && is(at(text, start-1), blank|lineEnd) && !is(at(text, start-2), letter) &&
-			is(at(text, skip(text[:min(len(text), i+sample)], i, ^(blank|lineEnd))), lineEnd),
-		identifier == "PASSWORD" && at(text, i) == '\'',
-		n.shouted && (strings.HasSuffix(text[:start], "ENV ") || strings.HasSuffix(text[:start], "define ")):
+	case takesWord(text, n, start, end, i):
 		if at(text, i) != '-' {
 			s.value(n, i, spaced)
 		}
-	case identifier == "auth", at(text, start-1) == '/': // a branch or an image, before its hash
+	case text[start:end] == "auth", at(text, start-1) == '/':
+		// It is a branch or an image, before its hash.
 	case strings.HasPrefix(text[i:], "is "):
 		s.value(n, i+len("is "), loose)
 	default:
@@ -243,121 +270,36 @@ func (s *scanner) wordAfter(n name, start, end, i int) {
 	}
 }
 
-// value judges the quoted or bare value at i.
-func (s *scanner) value(n name, i int, how joint) {
-	if s.quotedValue(n, i, how) {
-		return
+// takesWord reports whether the name at text[start:end] is of a format in which a space joins it to the value at i.
+func takesWord(text string, n name, start, end, i int) bool {
+	switch identifier := text[start:end]; identifier {
+	case "requirepass", "masterauth": // Redis
+		return true
+	case "password": // .netrc, with an entry on one line or on several
+		startsLine := is(at(text, start-1), blank|lineEnd) && !is(at(text, start-2), letter)
+		endsLine := is(at(text, skipAtMost(text, i, ^(blank|lineEnd), sample)), lineEnd)
+		return (startsLine && endsLine) || containsAny(behind(text, start, sample), "login ", "machine ")
+	default:
+		isSQL := identifier == "PASSWORD" && at(text, i) == '\''
+		isDefined := n.shouted &&
+			(strings.HasSuffix(text[:start], "ENV ") || strings.HasSuffix(text[:start], "define "))
+		return isSQL || isDefined || strings.HasPrefix(identifier, "--")
 	}
-	if n.kind == "authorization" && at(s.text, i) == '(' && is(at(s.text, i+1), quote) { // auth=("user", "password")
-		if _, end := shellWord(s.text, i+1); at(s.text, end+1) == ',' {
-			s.quotedValue(passwordName, skipBlanks(s.text, end+2), loose)
-		}
-		return
-	}
-	i = s.afterScheme(&n, i)
-	if i < s.run.start || i >= s.run.end {
-		s.run, s.nested = span{start: i, end: skip(s.text, i, ^(blank | lineEnd | quote))}, 0
-	} else if s.nested++; s.nested > maxNested && how != tight {
-		return
-	}
-	limit := s.run.end
-	if s.nested > maxNested {
-		limit = min(limit, i+sample)
-	}
-	if end := bareEnd(s.text[:limit], i, how); end < limit || limit == s.run.end {
-		s.judge(n, i, end, how, false)
-	}
-}
-
-// bareEnd returns the end of the unquoted value at start, which goes no further than text.
-func bareEnd(text string, start int, how joint) int {
-	end := start
-	for ; end < len(text); end++ {
-		c := text[end]
-		if is(c, tokenChar) {
-			continue
-		}
-		if c >= 0x80 && end > start || c == '\\' && strings.IndexByte("nrt\n", at(text, end+1)) >= 0 || c == '<' && at(text, end+1) == '/' {
-			break
-		}
-		if field := end + 1; c == '&' || c == ';' || c == ',' { // the next field of a query or connection string
-			if to := skip(text, field, dotted); to > field && (at(text, to) == '=' || c == ';' && to == len(text) && is(text[field], upper) && all(text[field+1:], lower)) {
-				break
-			}
-		}
-	}
-	value := strings.TrimRight(text[start:end], ",;")
-	if how != tight || !strings.ContainsAny(value, "!@#$%^&*") {
-		for !strings.ContainsAny(value, "([{") && value != "" && strings.IndexByte(")]}.,", value[len(value)-1]) >= 0 {
-			value = value[:len(value)-1]
-		}
-	}
-	return start + len(value)
-}
-
-// quotedValue judges the string literal at i, and reports whether there is one.
-func (s *scanner) quotedValue(n name, i int, how joint) bool {
-	text := s.text
-	if c := at(text, i); (c == 'b' || c == 'r' || c == '@') && is(at(text, i+1), quote) {
-		i++
-	}
-	escaped := at(text, i) == '\\'
-	if escaped {
-		i++
-	}
-	mark := at(text, i)
-	if !is(mark, quote) {
-		return false
-	}
-	if at(text, i+1) == mark && at(text, i+2) == mark {
-		i += 2
-	}
-	start := s.afterScheme(&n, i+1)
-	for end := start; end < min(len(text), start+maxSecret) && text[end] != '\n'; end++ {
-		switch {
-		case text[end] == mark, escaped && text[end] == '\\' && at(text, end+1) == mark:
-			if !is(at(text, end+1), alnum) { // or the first quote closed a string, and this one opens the next
-				s.judge(n, start, end, how, true)
-			}
-			return true
-		case text[end] == '\\' && at(text, end+1) != '\n':
-			end++
-		}
-	}
-	if end := skip(text, start, tokenChar); end-start >= maxSecret { // too long to wait for its closing quote
-		s.judge(n, start, end, how, true)
-	}
-	return true
-}
-
-// afterScheme passes an HTTP scheme such as Bearer, which makes what follows a credential.
-func (s *scanner) afterScheme(n *name, i int) int {
-	end := skip(s.text[:min(len(s.text), i+10)], i, letter)
-	if at(s.text, end) != ' ' {
-		return i
-	}
-	for _, scheme := range [...]string{"bearer", "basic", "token", "bot", "apikey", "key", "ssws", "oauth", "negotiate", "ntlm"} {
-		if strings.EqualFold(s.text[i:end], scheme) {
-			n.suspicion = ifRandom
-			return end + 1
-		}
-	}
-	return i
 }
 
 // chineseLabel masks the value after the Chinese for password or key at i.
 func (s *scanner) chineseLabel(i int) {
-	rest, found := strings.CutPrefix(s.text[i:], "密码")
-	if !found {
-		if rest, found = strings.CutPrefix(rest, "密钥"); !found {
-			return
-		}
+	if !hasAnyPrefix(s.text[i:], "密码", "密钥") {
+		return
 	}
+	i += len("密码")
 	for _, colon := range [...]string{"：", ":", "="} {
-		if value, found := strings.CutPrefix(rest, colon); found {
-			if start := skipBlanks(s.text, len(s.text)-len(value)); at(s.text, start) < 0x80 {
-				s.value(passwordName, start, spaced)
-			}
+		if !strings.HasPrefix(s.text[i:], colon) {
+			continue
+		}
+		start := skipBlanks(s.text, i+len(colon))
+		if isASCII(at(s.text, start)) {
+			s.value(passwordName, start, spaced)
 		}
 	}
 }

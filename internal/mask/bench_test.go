@@ -38,7 +38,8 @@ func goSource(b *testing.B) string {
 func log(format string) string {
 	var text strings.Builder
 	for i := 0; text.Len() < benchSize; i++ {
-		fmt.Fprintf(&text, format, i, uint64(i)*0x9e3779b97f4a7c15, []string{"parser", "net/socket_pool", "ui", "storage/engine"}[i*i%7%4])
+		fmt.Fprintf(&text, format, i, uint64(i)*0x9e3779b97f4a7c15,
+			[]string{"parser", "net/socket_pool", "ui", "storage/engine"}[i*i%7%4])
 	}
 	return text.String()
 }
@@ -47,7 +48,8 @@ func BenchmarkReader(b *testing.B) {
 	for _, input := range [][2]string{
 		{"source", goSource(b)},
 		{"build-log", log("[%d/9000] Building CXX object src/%[3]s/CMakeFiles/%[3]s.dir/unit_%[1]d.cpp.o\n")},
-		{"service-log", log("2026-01-02T10:11:12.%06dZ INFO request_id=%016x GET https://api.invalid/v1/%s status=200\n")},
+		{"service-log",
+			log("2026-01-02T10:11:12.%06dZ INFO request_id=%016x GET https://api.invalid/v1/%s status=200\n")},
 		{"coloured-log", log("\x1b[32mINFO\x1b[0m %d %x \x1b[1m%s\x1b[0m finished without any warning\n")},
 		{"base64", masktest.PEM(1, "CERTIFICATE", benchSize)},
 		{"all-secrets", log("%d TOKEN=%016[2]x%016[2]x %s\n")},
@@ -59,12 +61,17 @@ func BenchmarkReader(b *testing.B) {
 // BenchmarkRepeats feeds each rule its own cue over and over, on one line and on many.
 func BenchmarkRepeats(b *testing.B) {
 	for _, unit := range []string{
-		"password=", "password=a&", "password:", "password: ", `password="`, `"token":'a `, "pass", "<password>", "${TOKEN:-", "://", "a://b:", "@tcp(",
-		" -p", "curl -u ", "cookie:a=", "bearer ", "&sig=", "sk-", "glpat-", "SG.", "eyJaaaaaaaaaaaaaaaa.", "aaaaaaaaaaaaaaaa1Q~", "[masked ", "\x1b[",
+		"password=", "password=a&", "password:", "password: ", `password="`, `"token":'a `, "pass", "<password>",
+		"${TOKEN:-", "://", "a://b:", "@tcp(",
+		" -p", "curl -u ", "cookie:a=", "bearer ", "&sig=", "sk-", "glpat-", "SG.", "eyJaaaaaaaaaaaaaaaa.",
+		"aaaaaaaaaaaaaaaa1Q~", "[masked ", "\x1b[",
 		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----\n", "password =\n", "a",
-		"a,password\n", "name: password\n", "kind: Secret\n", "a$\n", "a\\\n", "00000000: 61\n", "cGFzc3dvcmQ9", "a.key:",
+		"a,password\n", "name: password\n", "kind: Secret\n", "a$\n", "a\\\n", "00000000: 61\n", "cGFzc3dvcmQ9",
+		"a.key:",
 	} {
-		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) { benchmarkReader(b, strings.Repeat(unit, benchSize/4/len(unit))) })
+		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {
+			benchmarkReader(b, strings.Repeat(unit, benchSize/4/len(unit)))
+		})
 	}
 }
 

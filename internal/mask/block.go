@@ -1,9 +1,6 @@
 package mask
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // This file handles a name that labels a block, in which another field holds the value:
 //
@@ -95,17 +92,14 @@ func (s *scanner) fields(n name, offset int, part string) bool {
 
 // field handles a field of a block, whose own name ends before joint. It reports whether the block has ended.
 func (s *scanner) field(n name, field string, joint int, isTag bool) bool {
-	named := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(field, name) })
-	}
-	holdsValue := named("value", "default", "defaultValue", "ParameterValue", "currentValue", "plaintext")
+	holdsValue := oneOfFold(field, "value", "default", "defaultValue", "ParameterValue", "currentValue", "plaintext")
 	switch {
-	case isTag && (holdsValue || named("string")):
+	case isTag && (holdsValue || oneOfFold(field, "string")):
 		s.elementText(n, joint)
 	case holdsValue:
 		s.value(n, skipBlanks(s.text, skipArrow(s.text, joint+1)), spaced)
 	default:
-		return named("name", "key", "ParameterKey")
+		return oneOfFold(field, "name", "key", "ParameterKey")
 	}
 	return true
 }

@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // A class is a set of bytes.
 type class uint16
@@ -36,7 +40,7 @@ const (
 	tokenChar = dotted | padded | tilde
 )
 
-// classes is never written to after this.
+// classes gives each byte its class. It is never written to after this.
 var classes = func() (table [256]class) {
 	for c := range table {
 		table[c] = other
@@ -53,6 +57,11 @@ var classes = func() (table [256]class) {
 }()
 
 func is(c byte, set class) bool { return classes[c]&set != 0 }
+
+func isASCII(c byte) bool { return c < utf8.RuneSelf }
+
+// toLower is for a letter.
+func toLower(c byte) byte { return c | ('a' - 'A') }
 
 // at returns text[i]. Beyond either end it returns a line break, so that rules
 // cannot tell where a window ends.
@@ -71,6 +80,13 @@ func skip(text string, i int, set class) int {
 	return i
 }
 
+// skipAtMost is skip for a run of which only the first limit bytes matter.
+func skipAtMost(text string, i int, set class, limit int) int {
+	return skip(text[:min(len(text), i+limit)], i, set)
+}
+
+func skipBlanks(text string, i int) int { return skipAtMost(text, i, blank, maxName) }
+
 // skipBack returns the start of the run of set that ends at i.
 func skipBack(text string, i int, set class) int {
 	for i > 0 && is(text[i-1], set) {
@@ -86,7 +102,8 @@ func has(text string, set class) bool { return !all(text, ^set) }
 // ahead returns the rest of the line from i, up to limit bytes.
 func ahead(text string, i, limit int) string {
 	text = text[i:min(len(text), i+limit)]
-	if end := strings.IndexByte(text, '\n'); end >= 0 {
+	end := strings.IndexByte(text, '\n')
+	if end >= 0 {
 		return text[:end]
 	}
 	return text
@@ -104,4 +121,35 @@ func hasPrefixFold(text, prefix string) bool {
 
 func hasSuffixFold(text, suffix string) bool {
 	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func oneOf(text string, words ...string) bool { return slices.Contains(words, text) }
+
+func oneOfFold(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(text, w) })
+}
+
+// mentions is containsAny for lower-case parts, ignoring the case of text. It reads only the start of a long text.
+func mentions(text string, parts ...string) bool {
+	var buffer [maxPassword]byte
+	return containsAny(fold(buffer[:], text), parts...)
+}
+
+// fold returns as much of text as fits in buffer, in lower case, without allocating.
+func fold(buffer []byte, text string) string {
+	buffer = buffer[:copy(buffer, text)]
+	for i, c := range buffer {
+		if is(c, upper) {
+			buffer[i] = toLower(c)
+		}
+	}
+	return view(buffer)
 }

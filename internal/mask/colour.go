@@ -53,7 +53,8 @@ func codeEnd(text string, i int) int {
 
 // isBetweenLetters reports whether the NUL at i is half of a character of UTF-16, rather than a separator.
 func isBetweenLetters(text string, i int) bool {
-	return i >= 2 && text[i-2] == 0 || i+2 < len(text) && text[i+2] == 0
+	const unit = 2 // bytes
+	return at(text, i-unit) == 0 || at(text, i+unit) == 0
 }
 
 func hasEscape(text string) bool {

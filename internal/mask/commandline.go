@@ -30,7 +30,8 @@ func (m *Masker) CommandLine(line string) string {
 	if m.reading != nil {
 		m.learn(line, sure)
 	}
-	if masked := m.replace(line, m.settle(append(sure, possible...), line)); masked != nil {
+	masked := m.replace(line, m.settle(append(sure, possible...), line))
+	if masked != nil {
 		return view(masked)
 	}
 	return line
@@ -66,7 +67,8 @@ func splitCommands(line string) []simpleCommand {
 // nextWord returns the word at i, and where the one after it may start. Quoted text of several
 // words is taken word by word, since it is often a script.
 func nextWord(line string, i int) (w span, next int) {
-	if mark := line[i]; is(mark, quote) {
+	mark := line[i]
+	if is(mark, quote) {
 		length := strings.IndexByte(ahead(line, i+1, maxSecret), mark)
 		if length < 0 || has(line[i+1:i+1+length], blank) {
 			return span{start: i + 1, end: i + 1}, i + 1
@@ -91,12 +93,12 @@ func (c simpleCommand) texts(line string) []string {
 // speaksOfSecrets reports whether one of the command's own words is about logging in or about secrets.
 func (c simpleCommand) speaksOfSecrets(line string) bool {
 	words := c.texts(line)
-	if len(words) == 0 || slices.Contains([]string{"grep", "rg", "sed", "awk", "jq", "tee", "echo", "cat", "git"}, words[0]) {
+	if len(words) == 0 || oneOf(words[0], "grep", "rg", "sed", "awk", "jq", "tee", "echo", "cat", "git") {
 		return false
 	}
 	return slices.ContainsFunc(words, func(w string) bool {
 		subject := strings.TrimSuffix(strings.TrimSuffix(w, "-stdin"), "-fd")
-		return slices.Contains([]string{"login", "secrets", "kinit", "su", "cryptsetup"}, w) ||
+		return oneOf(w, "login", "secrets", "kinit", "su", "cryptsetup") ||
 			(all(w, base64URL) && classify(subject, "").suspicion > harmless)
 	})
 }
@@ -114,20 +116,23 @@ func (c simpleCommand) readsSecret(line string) bool {
 func inputOf(commands []simpleCommand, line string) []span {
 	last := len(commands) - 1
 	var fed []span
-	if i := slices.Index(commands[last].texts(line), "<<<"); i >= 0 {
-		fed = commands[last].words[i+1:]
+	hereString := slices.Index(commands[last].texts(line), "<<<")
+	if hereString >= 0 {
+		fed = commands[last].words[hereString+1:]
 	}
 	first := last
 	for first > 0 && commands[first].piped {
 		first--
 	}
 	words := commands[first].texts(line)
-	if i := max(slices.Index(words, "echo"), slices.Index(words, "printf")); i >= 0 && first < last {
-		fed = commands[first].words[i+1:]
+	printer := max(slices.Index(words, "echo"), slices.Index(words, "printf"))
+	if printer >= 0 && first < last {
+		fed = commands[first].words[printer+1:]
 	}
 	var secrets []span
 	for _, w := range fed {
-		if text := line[w.start:w.end]; text != "" && strings.IndexByte("-$%", text[0]) < 0 {
+		text := line[w.start:w.end]
+		if text != "" && strings.IndexByte("-$%", text[0]) < 0 {
 			secrets = append(secrets, span{w.start, w.start + len(strings.TrimSuffix(text, `\n`)), "password"})
 		}
 	}
@@ -138,7 +143,7 @@ func inputOf(commands []simpleCommand, line string) []span {
 func (c simpleCommand) possibleSecrets(line string) []span {
 	words := c.texts(line)
 	namesUser := slices.ContainsFunc(words, func(w string) bool {
-		return slices.Contains([]string{"-u", "-U", "-D", "--user", "--username"}, w)
+		return oneOf(w, "-u", "-U", "-D", "--user", "--username")
 	})
 	suspect, isGit := c.speaksOfSecrets(line), slices.Contains(words, "git")
 	var secrets []span
@@ -152,7 +157,7 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 		if len(value) < minPassword || placeholder(value) || locates(value) || hasExtension(value) || technical(value) {
 			continue
 		}
-		takesPassword := slices.Contains([]string{"-p", "-P", "-w", "-W", "-a", "-k", "-b", "--body", "--value"}, flag)
+		takesPassword := oneOf(flag, "-p", "-P", "-w", "-W", "-a", "-k", "-b", "--body", "--value")
 		isHash := all(value, hexDigit|hyphen) && (isGit || (!suspect && !takesPassword))
 		switch {
 		case random(value) && !isHash && !expression(value) && (!strings.Contains(value, "/") || mixedCase(value)),
@@ -170,8 +175,9 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 func attachedValue(flag, line string, w span) (string, int) {
 	text := line[w.start:w.end]
 	name := skip(text, 0, dotted)
+	isJoined := strings.IndexByte("=:%", at(text, name)) >= 0 && !is(at(text, name+1), equals|slash|lineEnd)
 	switch {
-	case name+1 < len(text) && strings.IndexByte("=:%", text[name]) >= 0 && !strings.ContainsAny(text[name+1:name+2], "=/"):
+	case isJoined:
 		return text[:name], w.start + name + 1
 	case strings.HasPrefix(text, "--"):
 		return "", w.end

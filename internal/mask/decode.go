@@ -17,6 +17,8 @@ const (
 	openingChars = 16
 	// minWrap is the least width at which programs wrap base64 or hex.
 	minWrap = 32
+	// base64Group characters stand for a whole number of bytes.
+	base64Group = 4
 )
 
 // A decoding is what a part of a text stands for.
@@ -45,7 +47,8 @@ func (d decoding) appendSources(spans, secrets []span) []span {
 				found.start += max(0, secret.start-p.from)
 				found.end -= max(0, p.to-secret.end)
 			}
-			if last := len(spans) - 1; last >= own && spans[last].end == found.start {
+			last := len(spans) - 1
+			if last >= own && spans[last].end == found.start {
 				spans[last].end = found.end
 			} else {
 				spans = append(spans, found)
@@ -111,7 +114,8 @@ func isText(data []byte) bool {
 func appendDecoded(data []byte, row string, isHex bool) []byte {
 	var decoded []byte
 	var err error
-	switch row = strings.TrimRight(row, "="); {
+	row = strings.TrimRight(row, "=")
+	switch {
 	case isHex:
 		decoded, err = hex.AppendDecode(data, bytesOf(row[:len(row)&^1]))
 	case has(row, hyphen|underscore):
@@ -127,7 +131,7 @@ func appendDecoded(data []byte, row string, isHex bool) []byte {
 
 // wholeBytes drops a last character of base64 that was cut off from the rest of its byte.
 func wholeBytes(row string) []byte {
-	if len(row)%4 == 1 {
+	if len(row)%base64Group == 1 {
 		row = row[:len(row)-1]
 	}
 	return bytesOf(row)
@@ -145,7 +149,7 @@ func decodeRows(text string, start int) (d decoding, end int) {
 		d.pieces = append(d.pieces, piece{from, len(data), start, end})
 
 		next := skip(text, end, lineEnd)
-		wrapped := end-start >= minWrap && (end-start)%4 == 0 && text[end-1] != '=' && next > end
+		wrapped := end-start >= minWrap && (end-start)%base64Group == 0 && text[end-1] != '=' && next > end
 		if !wrapped || next == len(text) {
 			break
 		}

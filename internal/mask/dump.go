@@ -46,7 +46,8 @@ type dump struct {
 func (d *dump) read(text string, start int) int {
 	for line := range strings.Lines(text[start:]) {
 		offset := skip(line, 0, hexDigit)
-		if offset < minOffsetDigits || offset > maxOffsetDigits || (at(line, offset) != ':' && at(line, offset) != ' ') {
+		if offset < minOffsetDigits || offset > maxOffsetDigits ||
+			(at(line, offset) != ':' && at(line, offset) != ' ') {
 			break
 		}
 		row := strings.TrimRight(line, "\r\n")

@@ -48,7 +48,8 @@ var formats = [...]format{
 	// Code hosts and build services.
 	{"github-token", "ghp_ gho_ ghu_ ghs_ ghr_", alnum, 30, 0},
 	{"github-token", "github_pat_", word, 40, 0},
-	{"gitlab-token", "glpat- gldt- glrt- glrtr- glptt- gloas- glcbt- glft- glimt- glagent- glsoat- glffct- GR1348941", dotted, 20, 0},
+	{"gitlab-token", "glpat- gldt- glrt- glrtr- glptt- gloas- glcbt-", dotted, 20, 0},
+	{"gitlab-token", "glft- glimt- glagent- glsoat- glffct- GR1348941", dotted, 20, 0},
 	{"atlassian-token", "ATATT3 ATCTT3", base64URL | equals, 100, 0},
 	{"bitbucket-token", "ATBB", alnum, 28, 40},
 	{"sourcegraph-token", "sgp_", word, 40, 64},

@@ -11,23 +11,28 @@ func gutterEnd(line string) int {
 	if strings.HasPrefix(line, "Line ") {
 		start = len("Line ")
 	}
-	if end := skip(line, start, digit); end > start {
-		for _, separator := range [...]string{":", "\t", "→"} {
-			if strings.HasPrefix(line[end:], separator) {
-				return end + len(separator)
-			}
+	number := skip(line, start, digit)
+	for _, separator := range [...]string{":", "\t", "→"} {
+		if number > start && strings.HasPrefix(line[number:], separator) {
+			return number + len(separator)
 		}
 	}
 	path := line[:skip(line, 0, dotted|slash)]
-	if end := skip(line, len(path)+1, digit); at(line, len(path)) == ':' && end > len(path)+1 && at(line, end) == ':' {
-		return end + 1
+	if isEnclosedNumber(line, len(path), ':') {
+		return skip(line, len(path)+1, digit) + 1
 	}
 	for i := strings.IndexAny(path, "./") + 1; i > 0 && i < len(path); i++ {
-		if end := skip(path, i+1, digit); path[i] == '-' && end > i+1 && at(path, end) == '-' {
-			return end + 1
+		if isEnclosedNumber(path, i, '-') {
+			return skip(path, i+1, digit) + 1
 		}
 	}
 	return 0
+}
+
+// isEnclosedNumber reports whether a number between two marks starts at i.
+func isEnclosedNumber(text string, i int, mark byte) bool {
+	end := skip(text, i+1, digit)
+	return at(text, i) == mark && end > i+1 && at(text, end) == mark
 }
 
 // indentation returns how far a line is indented, and where its text starts. The dash of

@@ -1,12 +1,21 @@
 package mask
 
-import (
-	"strings"
+import "strings"
+
+// This file says whether a value is a secret, given its name and how it is written.
+
+const (
+	minPassword = 6
+	maxPassword = 2 * sample
+	// A plain word counts as a password only from this length.
+	minWordPassword = 8
+
+	// A generated token has at least minToken characters. Under a name that ids have too, it needs minDoubtfulToken.
+	minToken         = 16
+	minDoubtfulToken = 20
 )
 
-const minPassword = 6
-
-// judge masks text[start:end] if, given its name and how it is written, it is a real literal.
+// judge masks text[start:end] if it is a real literal.
 func (s *scanner) judge(n name, start, end int, how joint, quoted bool) {
 	start, end = trimBlanks(s.text, start, end)
 	value := s.text[start:end]
@@ -15,17 +24,18 @@ func (s *scanner) judge(n name, start, end int, how joint, quoted bool) {
 	}
 	var secret bool
 	switch {
-	case generated(n, value, how) && (quoted || !expression(value) && !namesSecret(value)):
+	case generated(n, value, how) && (quoted || (!expression(value) && !namesSecret(value))):
 		secret = true
-	case n.suspicion < ifLiteral || how == loose || len(value) > 2*sample:
-	case jumbled(value) && (quoted || is(at(s.text, end), lineEnd) && !strings.HasSuffix(value, "()")):
-		s.add(start, end, n.kind)
+	case n.suspicion < ifLiteral || how == loose || len(value) > maxPassword:
+		// Only a generated value counts here.
+	case jumbled(value) && (quoted || (is(at(s.text, end), lineEnd) && !strings.HasSuffix(value, "()"))):
+		s.add(start, end, n.kind) // It may look like a placeholder or a path by chance.
 	case how == tight && n.shouted && s.environmentValue(value, end, quoted):
 		secret = true
 	case s.clues.settings && n.kind == "password" && s.endsLine(end, quoted) && literalSetting(value):
 		secret = true
 	case quoted:
-		secret = chosenString(value) || n.kind == "password" && passphrase(value)
+		secret = chosenString(value) || (n.kind == "password" && passphrase(value))
 	default:
 		secret = s.chosenWord(n, start, end, how)
 	}
@@ -39,49 +49,54 @@ func generated(n name, value string, how joint) bool {
 	if n.kind == "authorization" && basicPassword(value) != "" {
 		return true
 	}
+	if !tokenShaped(value) || !random(value) || counted(value) {
+		return false
+	}
+	mixed, odd := mixedCase(value), oddness(value)
+	mayBeWords := !has(value, digit) && odd < sureOddness
+	mayBeDateOrName := !mixed && longestPart(value) < minRandom
+	if mayBeWords || mayBeDateOrName {
+		return false
+	}
+	isNumber := value[1] == 'x'
+	isSurelyRandom := mixed && has(value, digit) && odd >= sureOddness && all(value, alnum) && !isNumber
+	if isSurelyRandom && (n.suspicion > ifMixed || len(value) >= minToken) {
+		return true
+	}
+	// After the word "secret" in a sentence, a hash or an object's name is more likely.
+	isProse := how == loose && n.kind == "secret" && !mixed
+	if n.suspicion > ifMixed && !isProse {
+		return len(value) >= minToken
+	}
+	isHex := all(strings.TrimPrefix(value, "0x"), hexDigit|hyphen)
+	isHexToken := n.kind == "token" && how != loose && !uuid(value) && !isNumber
+	return len(value) >= minDoubtfulToken && (!isHex || isHexToken)
+}
+
+// tokenShaped reports whether value has only characters that issuers use.
+func tokenShaped(value string) bool {
 	for i := skip(value, 0, tokenChar); i < len(value); i = skip(value, i+1, tokenChar) {
 		if strings.IndexByte(":|%!*", value[i]) < 0 {
 			return false
 		}
 	}
-	if !random(value) || counted(value) {
-		return false
-	}
-	mixed, odd := mixedCase(value), oddness(value)
-	switch {
-	case !has(value, digit) && odd < randomOddness+8, !mixed && longestPart(value) < 12:
-		return false
-	case mixed && has(value, digit) && odd >= 40 && all(value, alnum) && value[1] != 'x' && (n.suspicion > ifMixed || len(value) >= 16):
-		return true
-	case n.suspicion > ifMixed && (how != loose || n.kind != "secret" || mixed):
-		return len(value) >= 16
-	}
-	hex := all(strings.TrimPrefix(value, "0x"), hexDigit|hyphen)
-	return len(value) >= 20 && (!hex || n.kind == "token" && how != loose && !uuid(value) && value[1] != 'x')
+	return true
 }
 
 // namesSecret reports whether value is an identifier that is built as the names of secrets are.
 func namesSecret(value string) bool {
 	_, last := lastWord(value)
-	return all(value, word) && (strings.Contains(value, "_KEY_") || strings.HasSuffix(value, last) &&
-		(last == "Key" || last == "KEY" || strings.EqualFold(last, "token") || strings.EqualFold(last, "secret") || strings.EqualFold(last, "password")))
-}
-
-// longestPart is the length of the longest run of letters and digits; in dates and names they are short.
-func longestPart(value string) (longest int) {
-	for i := 0; i < len(value); i++ {
-		end := skip(value, i, base64Std)
-		longest, i = max(longest, end-i), end
-	}
-	return longest
+	isSecretWord := oneOf(last, "Key", "KEY") || oneOfFold(last, "token", "secret", "password")
+	endsSo := isSecretWord && strings.HasSuffix(value, last)
+	return all(value, word) && (endsSo || strings.Contains(value, "_KEY_"))
 }
 
 // basicPassword returns the password of a value that is user:password in base64, or else "".
 func basicPassword(value string) string {
-	if len(value)%4 != 0 || len(value) > 4*sample || !all(value, padded) {
+	if len(value)%base64Group != 0 || len(value) > longSample || !all(value, padded) {
 		return ""
 	}
-	var buffer [3 * sample]byte
+	var buffer [longSample]byte
 	data := appendDecoded(buffer[:0], value, false)
 	_, password, _ := strings.Cut(view(data), ":")
 	if !isText(data) || placeholder(password) {
@@ -95,23 +110,28 @@ func chosenString(value string) bool {
 	if all(value, digit) || noise(value) {
 		return true
 	}
-	if !random(value) {
-		if at(value, skip(value, 0, lower)) == ':' { // a validation rule or a reference
-			return false
-		}
-		if strings.ContainsAny(value, "-_.[") && !strings.ContainsAny(value, "!@#$%&*") && mentions(value, "pass", "secret", "key", "token", "test") {
-			return false // the name of a field, message or stored secret
-		}
-		if all(value, lower|digit|hyphen) && strings.Count(value, "-") > 1 || strings.HasPrefix(value, "&#") {
-			return false
-		}
+	if !random(value) && readsAsName(value) {
+		return false
 	}
-	return chosenPassword(value) && (!containsAny(value, "%s", "%v", `\d`, `\w`, `\u`, `\x`, "[a-", "[A-") || random(value) && has(value, upper) && !strings.ContainsAny(value, `\[`))
+	isPattern := containsAny(value, "%s", "%v", `\d`, `\w`, `\u`, `\x`, "[a-", "[A-")
+	isPatternByChance := random(value) && has(value, upper) && !strings.ContainsAny(value, `\[`)
+	return chosenPassword(value) && (!isPattern || isPatternByChance)
 }
 
-// passphrase reports whether value is four or more words that do not speak of passwords.
+// readsAsName reports whether value names a field, a message, a rule or a stored secret.
+func readsAsName(value string) bool {
+	isRule := at(value, skip(value, 0, lower)) == ':' // as in "min:8"
+	isField := strings.ContainsAny(value, "-_.[") && !strings.ContainsAny(value, "!@#$%&*") &&
+		mentions(value, "pass", "secret", "key", "token", "test")
+	isSlug := all(value, lower|digit|hyphen) && strings.Count(value, "-") > 1
+	return isRule || isField || isSlug || strings.HasPrefix(value, "&#")
+}
+
+// passphrase reports whether value is several words that do not speak of passwords.
 func passphrase(value string) bool {
-	return all(value, lower|hyphen) && strings.Count(value, "-") >= 3 && !mentions(value, "pass", "secret", "--", "text", "field", "input")
+	const minWords = 4
+	return all(value, lower|hyphen) && strings.Count(value, "-")+1 >= minWords &&
+		!mentions(value, "pass", "secret", "--", "text", "field", "input")
 }
 
 // chosenWord reports whether an unquoted value is a password, and not code.
@@ -120,8 +140,10 @@ func (s *scanner) chosenWord(n name, start, end int, how joint) bool {
 	switch {
 	case !chosenString(value) || expression(value) || strings.HasPrefix(value, "0x"):
 		return false
-	case all(value, digit): // in code a number is an error code or a length
-		return how == tight || at(s.text, start-2) == ':' && !n.shouted && is(next, lineEnd)
+	case all(value, digit):
+		// In code a number is an error code or a length.
+		isYAML := strings.HasSuffix(s.text[:start-1], ":") && !n.shouted && is(next, lineEnd)
+		return how == tight || isYAML
 	case random(value):
 		return true
 	case how == spaced && !s.endsSetting(end):
@@ -129,14 +151,24 @@ func (s *scanner) chosenWord(n name, start, end int, how joint) bool {
 	case !all(value, base64URL) || is(value[0], digit):
 		return true
 	}
-	// What is left could be a variable. People start passwords with a capital and end them with a number.
+	// What is left could be a variable.
 	stem := strings.TrimRight(value, "0123456789")
-	if is(value[0], upper) && has(value, lower) && (len(value)-len(stem) > 1 || hasOwnDigit(stem) && len(stem) < len(value)) || oddness(value) >= 60 && len(value) >= 8 {
+	isOdd := oddness(value) >= plainlyRandomOddness && len(value) >= minWordPassword
+	if isOdd || startsAndEndsAsPassword(value, stem) {
 		return true
 	}
-	camelCase := is(value[0], lower) && has(value, upper) && wordy(value)
-	return n.kind == "password" && next != ',' && next != ')' && !camelCase &&
-		!mentions(stem, "pass", "pw", "secret", "key", "param", "value", "input", "field", "str", "line", "match", "arg", "data", "result", "text", "hash")
+	isArgument := next == ',' || next == ')'
+	isCamelCase := is(value[0], lower) && has(value, upper) && wordy(value)
+	isVariable := mentions(stem, "pass", "pw", "secret", "key", "param", "value", "input", "field", "str", "line",
+		"match", "arg", "data", "result", "text", "hash")
+	return n.kind == "password" && !isArgument && !isCamelCase && !isVariable
+}
+
+// startsAndEndsAsPassword reports whether value starts with a capital and ends with a number, as people's
+// passwords do. A variable may end in one digit. stem is value without that number.
+func startsAndEndsAsPassword(value, stem string) bool {
+	digits := len(value) - len(stem)
+	return is(value[0], upper) && has(value, lower) && (digits > 1 || (digits == 1 && hasOwnDigit(stem)))
 }
 
 // endsLine reports whether the value that ends at end is the last thing on its line, but for a comment.
@@ -153,7 +185,8 @@ func literalSetting(value string) bool {
 	if len(value) < minPassword || placeholder(value) || locates(value) {
 		return false
 	}
-	isReference := strings.IndexByte("!*&@", value[0]) >= 0 || containsAny(value, "ENC(", "ENC[", "env(", "var.", "vault:")
+	isReference := hasAnyPrefix(value, "!", "*", "&", "@") ||
+		containsAny(value, "ENC(", "ENC[", "env(", "var.", "vault:")
 	isLabel := strings.Contains(value, " ") || mentions(value, "pass", "secret")
 	return jumbled(value) || (!isReference && (!isLabel || chosenString(value)))
 }
@@ -161,7 +194,8 @@ func literalSetting(value string) bool {
 // endsSetting reports whether what follows offset i could follow a setting, and not only an operand.
 func (s *scanner) endsSetting(i int) bool {
 	after := at(s.text, skipBlanks(s.text, i))
-	return is(after, lineEnd|quote) || after >= 0x80 || after == '\\' || after == '}' || at(s.text, i) == ' ' && (is(after, letter|hyphen) || after == '#')
+	goesOnInWords := at(s.text, i) == ' ' && (is(after, letter|hyphen) || after == '#')
+	return is(after, lineEnd|quote) || !isASCII(after) || after == '\\' || after == '}' || goesOnInWords
 }
 
 // environmentValue reports whether value is a literal, given that in NAME=value even plain words are.
@@ -175,29 +209,38 @@ func (s *scanner) environmentValue(value string, end int, quoted bool) bool {
 	if chosenPassword(value) && !strings.ContainsAny(value, "([") {
 		return true
 	}
-	return len(value) >= 8 && (all(value, lower|hyphen|blank) || all(value, letter) && has(value, lower) && !namesSecret(value))
+	isWord := all(value, letter) && has(value, lower) && !namesSecret(value)
+	return len(value) >= minWordPassword && (isWord || all(value, lower|hyphen|blank))
 }
 
 // expression reports whether an unquoted value reads as code.
 func expression(value string) bool {
 	start := skip(value, 0, ^word)
 	end := skip(value, start, word)
-	if end >= len(value) {
+	first := value[start:end]
+	if end == len(value) { // as in &password or *flag
 		return start > 0 && strings.Trim(value[:start], "&*!@:([{<-") == "" && !random(value)
 	}
-	if first := value[start:end]; is(first[0], digit) || len(first) > 4 && mixedCase(first) && oddness(first) >= 50 {
+	if !mayBeIdentifier(first) {
 		return false
 	}
 	last := value[len(value)-1]
-	switch value[end] {
-	case '.', '?', '-', ':', '!':
-		member := skip(value, end, ^word)
-		switch value[end:member] {
-		case ".", "?.", "!.", "->", "::":
-			return member < len(value) && !is(value[member], digit) && (!random(value) || longestPart(value) < 10 || strings.ContainsAny(value, "(["))
-		}
-	case '(', '[', '<', '{':
-		return strings.IndexByte("([{<)]}>!?", last) >= 0 || !chosenPassword(value[start:end]) && !random(value)
+	switch member := skip(value, end, ^word); {
+	case oneOf(value[end:member], ".", "?.", "!.", "->", "::"):
+		const longestMember = 9
+		readsAsNames := !random(value) || longestPart(value) <= longestMember || strings.ContainsAny(value, "([")
+		return member < len(value) && !is(value[member], digit) && readsAsNames
+	case strings.IndexByte("([<{", value[end]) >= 0:
+		return strings.IndexByte("([{<)]}>!?", last) >= 0 || (!chosenPassword(first) && !random(value))
 	}
-	return strings.IndexByte("([{", value[0]) >= 0 && !random(value) || containsAny(value, "&&", "||", "==") && last != '=' || strings.Count(value, "(")+strings.Count(value, ")") > 2
+	isGroup := strings.IndexByte("([{", value[0]) >= 0 && !random(value)
+	isCondition := containsAny(value, "&&", "||", "==") && last != '='
+	hasCalls := strings.Count(value, "(")+strings.Count(value, ")") > len("()")
+	return isGroup || isCondition || hasCalls
+}
+
+func mayBeIdentifier(text string) bool {
+	const longestAbbreviation, maxOddness = 4, 50
+	isOdd := len(text) > longestAbbreviation && mixedCase(text) && oddness(text) >= maxOddness
+	return !is(text[0], digit) && !isOdd
 }

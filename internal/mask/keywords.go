@@ -50,7 +50,7 @@ var cueTable = sync.OnceValue(func() *[256]uint64 {
 				bit := uint64(1) << (16*place + cue)
 				table[c] &^= bit
 				if is(c, lower) {
-					table[c-0x20] &^= bit
+					table[c-'a'+'A'] &^= bit
 				}
 				for anyByte := 0; c == '?' && anyByte < len(table); anyByte++ {
 					table[anyByte] &^= bit
@@ -66,7 +66,8 @@ func (s *scanner) keywords() {
 	table := cueTable()
 	state := ^uint64(0xffff) | table['\n']
 	for i := 0; ; {
-		if i, state = nextCue(table, s.text, i, state); i < 0 {
+		i, state = nextCue(table, s.text, i, state)
+		if i < 0 {
 			return
 		}
 		s.follow(cue(bits.TrailingZeros64(^state>>48)), i) //nolint:gosec // below 16
@@ -91,7 +92,8 @@ func nextCue(table *[256]uint64, text string, from int, state uint64) (int, uint
 		state = fourth
 	}
 	for ; i < len(text); i++ {
-		if state = state<<16 | table[text[i]]; state < noCue {
+		state = state<<16 | table[text[i]]
+		if state < noCue {
 			return i + 1, state
 		}
 	}
@@ -119,13 +121,13 @@ func (s *scanner) follow(found cue, end int) {
 		s.phrase(end)
 	case cueKey:
 		s.keyMarker(end - len("KEY"))
-		s.assignment(end - 2)
+		s.assignment(end - cueLength/2)
 	case cueSecret:
 		if s.inContext {
 			s.noteSecretKind(end - cueLength)
 		}
-		s.assignment(end - 2)
+		s.assignment(end - cueLength/2)
 	default:
-		s.assignment(end - 2)
+		s.assignment(end - cueLength/2)
 	}
 }

@@ -44,14 +44,17 @@ func leavesObject(line string, indent int) (outside, startsItem bool) {
 	return width < indent, width == indent && indent >= len("- ") && strings.HasSuffix(line[:start], "- ")
 }
 
-// objectStart returns where the object begins that has a field on the line at start. It looks no further back than limit.
+// objectStart returns where the object begins that has a field on the line at start. It looks no further back
+// than limit.
 func objectStart(text string, limit, start, indent int) int {
 	for start > limit {
-		if _, startsItem := leavesObject(ahead(text, start, lookBehind), indent); startsItem {
+		_, startsItem := leavesObject(ahead(text, start, lookBehind), indent)
+		if startsItem {
 			break
 		}
 		previous, line := lineBefore(text, start)
-		if outside, _ := leavesObject(line, indent); outside {
+		outside, _ := leavesObject(line, indent)
+		if outside {
 			break
 		}
 		start = previous
@@ -63,7 +66,8 @@ func objectStart(text string, limit, start, indent int) int {
 func (s *scanner) secretData(offset, kind, indent int) int {
 	section := ""
 	for line := range strings.Lines(s.text[offset:]) {
-		if outside, startsItem := leavesObject(line, indent); offset > kind && (outside || startsItem) {
+		outside, startsItem := leavesObject(line, indent)
+		if offset > kind && (outside || startsItem) {
 			break
 		}
 		width, start := indentation(line)
@@ -83,7 +87,8 @@ func (s *scanner) secretData(offset, kind, indent int) int {
 	return offset
 }
 
-// encodedValues masks the base64 values in text[start:end]. Unless it is sure that they are data, they must decode to text.
+// encodedValues masks the base64 values in text[start:end]. Unless it is sure that they are data, they must
+// decode to text.
 func (s *scanner) encodedValues(start, end int, sure bool) {
 	const shortest = 8
 	text := s.text[:end]
@@ -91,8 +96,9 @@ func (s *scanner) encodedValues(start, end int, sure bool) {
 		from := i
 		i = skip(text, skip(text, i, base64Std), equals)
 		value := text[from:i]
-		standsAlone := !is(at(text, from-1), dotted) && !is(at(text, i), dotted) && at(text, skipClosers(text, i)) != ':'
-		if len(value) < shortest || len(value)%4 != 0 || !standsAlone {
+		standsAlone := !is(at(text, from-1), dotted) && !is(at(text, i), dotted) &&
+			at(text, skipClosers(text, i)) != ':'
+		if len(value) < shortest || len(value)%base64Group != 0 || !standsAlone {
 			continue
 		}
 		data := appendDecoded(nil, value, false)

@@ -73,7 +73,8 @@ func (m *Masker) Secrets(text string) (masked string, values map[string]string) 
 	values = map[string]string{}
 	observer := *m
 	observer.observe = func(mask, value string) {
-		if other, taken := values[Tag(mask)]; taken && other != value {
+		other, taken := values[Tag(mask)]
+		if taken && other != value {
 			value = ""
 		}
 		values[Tag(mask)] = strings.Clone(value)

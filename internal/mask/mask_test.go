@@ -24,7 +24,8 @@ func keyed(key string) mask.Options { return mask.Options{Key: func() []byte { r
 func newMasker() *mask.Masker { return mask.New(keyed("one")) }
 
 // prefixes are what reads, searches and diffs put before each line.
-var prefixes = []string{"", "12: ", "12:", "conf/app.env:12:", "conf/app.env-12-", "Line 12: ", "    12\t", "    12→", "+", "-"}
+var prefixes = []string{"", "12: ", "12:", "conf/app.env:12:", "conf/app.env-12-", "Line 12: ", "    12\t", "    12→",
+	"+", "-"}
 
 // layouts returns text with each prefix and each kind of line end.
 func layouts(text string) (texts []string) {
@@ -50,7 +51,8 @@ func TestEveryFormatIsMaskedAndNothingElse(t *testing.T) {
 		for _, c := range masktest.Cases(seed) {
 			for _, text := range layouts(c.Text) {
 				got := blanked(reading(""), text)
-				if c.Kind == "private-key" && !strings.Contains(got, c.Secret) && strings.Contains(got, "«private-key»") {
+				if c.Kind == "private-key" && !strings.Contains(got, c.Secret) &&
+					strings.Contains(got, "«private-key»") {
 					continue // the rows around the secret go too: see TestPrivateKeys
 				}
 				if want := strings.Replace(text, c.Secret, "«"+c.Kind+"»", 1); got != want {
@@ -101,7 +103,8 @@ func TestHarmlessTextStays(t *testing.T) {
 func TestEncodedDataStays(t *testing.T) {
 	m := newMasker()
 	certificate := masktest.PEM(1, "CERTIFICATE", 1<<20)
-	for _, text := range []string{certificate, masktest.PEM(2, "PUBLIC KEY", 300), strings.ReplaceAll(certificate, "\n", "")} {
+	for _, text := range []string{certificate, masktest.PEM(2, "PUBLIC KEY", 300),
+		strings.ReplaceAll(certificate, "\n", "")} {
 		if masks := mask.Masks(m.Text(text)); len(masks) > 0 {
 			t.Errorf("%.30s: %v", text, masks)
 		}
@@ -111,7 +114,8 @@ func TestEncodedDataStays(t *testing.T) {
 func TestChosenPasswords(t *testing.T) {
 	m := newMasker()
 	for _, password := range []string{"hunter2", "Fake9Pass7", "Summer2024!", "Tr0ub4dor&3", "S3cr3tP@ssw0rd"} {
-		for _, form := range []string{"DB_PASSWORD=%s", "password: %s", `password = "%s"`, "postgres://app:%s@db.invalid/x"} {
+		for _, form := range []string{"DB_PASSWORD=%s", "password: %s", `password = "%s"`,
+			"postgres://app:%s@db.invalid/x"} {
 			if got := m.Text(fmt.Sprintf(form, password)); fmt.Sprintf(form, strings.Join(mask.Masks(got), "")) != got {
 				t.Errorf("got %q", got)
 			}
@@ -127,9 +131,11 @@ func TestPrivateKeys(t *testing.T) {
 		begin, rows, end := lines[0], lines[1:last], lines[last]
 		masks := slices.Repeat([]string{"«private-key»"}, len(rows))
 		for name, layout := range map[string]func(rows []string) string{
-			"whole": func(rows []string) string { return begin + "\n" + strings.Join(rows, "\n") + "\n" + end + "\ndone" },
-			"head":  func(rows []string) string { return begin + "\n" + strings.Join(rows[:3], "\n") + "\nreturn nil" },
-			"tail":  func(rows []string) string { return "start\n" + strings.Join(rows[2:], "\n") + "\n" + end },
+			"whole": func(rows []string) string {
+				return begin + "\n" + strings.Join(rows, "\n") + "\n" + end + "\ndone"
+			},
+			"head": func(rows []string) string { return begin + "\n" + strings.Join(rows[:3], "\n") + "\nreturn nil" },
+			"tail": func(rows []string) string { return "start\n" + strings.Join(rows[2:], "\n") + "\n" + end },
 			"encrypted": func(rows []string) string {
 				return begin + "\nProc-Type: 4,ENCRYPTED\n\n" + strings.Join(rows[:3], "\n")
 			},
@@ -137,7 +143,8 @@ func TestPrivateKeys(t *testing.T) {
 				return "key: |\n  " + begin + "\n  " + strings.Join(rows, "\n  ") + "\n  " + end
 			},
 			"in code": func(rows []string) string {
-				return `k = "` + begin + "\\n\" +\n\t\"" + strings.Join(rows, "\\n\" +\n\t\"") + "\\n\" +\n\t\"" + end + `";`
+				return `k = "` + begin + "\\n\" +\n\t\"" + strings.Join(rows, "\\n\" +\n\t\"") + "\\n\" +\n\t\"" +
+					end + `";`
 			},
 		} {
 			wants := layouts(strings.Replace(layout(masks), begin, "«private-key»", 1))
@@ -216,7 +223,8 @@ func TestUserPatternsAndAllowList(t *testing.T) {
 }
 
 func TestMasks(t *testing.T) {
-	got := mask.Masks("[masked [masked jwt 0a1b2c3d4] [masked KIND TAG] [masked jwt 0a1b] x[masked onepassword-token fffffffff][masked a")
+	got := mask.Masks("[masked [masked jwt 0a1b2c3d4] [masked KIND TAG] [masked jwt 0a1b] " +
+		"x[masked onepassword-token fffffffff][masked a")
 	if want := []string{"[masked jwt 0a1b2c3d4]", "[masked onepassword-token fffffffff]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -243,8 +251,9 @@ func TestCleanTextIsNotCopied(t *testing.T) {
 func TestOtherKeyFiles(t *testing.T) {
 	const row = "«private-key»\n"
 	for template, want := range map[string]string{
-		"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n‹b64›\n‹b64›\nPrivate-MAC: 00":                               "Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n" + row + row + "Private-MAC: 00",
-		"-----BEGIN‹d0› PGP PRIVATE KEY BLOCK-----\n\n‹b64›\n‹b8›\n=‹b4›\n-----END PGP PRIVATE KEY BLOCK-----": row + "\n" + row + row + row + "-----END PGP PRIVATE KEY BLOCK-----",
+		"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n‹b64›\n‹b64›\nPrivate-MAC: 00": "Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n" + row + row + "Private-MAC: 00",
+		"-----BEGIN‹d0› PGP PRIVATE KEY BLOCK-----\n\n‹b64›\n‹b8›\n=‹b4›\n-----END PGP PRIVATE KEY BLOCK-----": row +
+			"\n" + row + row + row + "-----END PGP PRIVATE KEY BLOCK-----",
 	} {
 		if got := blanked(newMasker(), masktest.Fill(1, template)); got != want {
 			t.Errorf("got %q", got)

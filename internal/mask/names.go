@@ -2,6 +2,8 @@ package mask
 
 import "strings"
 
+// This file tells how far a name suggests a secret.
+
 // A suspicion is how far a name vouches for its value being a secret.
 type suspicion uint8
 
@@ -36,8 +38,9 @@ func lastWord(identifier string) (rest, last string) {
 	return identifier[:start], identifier[start:end]
 }
 
-// classify judges an identifier by its last words. prose is the word before it, as in "API key".
-func classify(identifier, prose string) name {
+// classify judges an identifier by its last words. implied is the word before it, as in "API key".
+func classify(identifier, implied string) name {
+	const maxSuffixes = 2 // words that may follow the secret's own, as in API_KEY_PROD_OLD
 	var buffers [2][maxName]byte
 	shouted := !has(identifier, lower)
 	limit := ifLiteral
@@ -45,11 +48,13 @@ func classify(identifier, prose string) name {
 	for suffixes := 0; ; suffixes++ {
 		before, qualifier := lastWord(rest)
 		if qualifier == "" {
-			qualifier = prose
+			qualifier = implied
 		}
 		word := fold(buffers[0][:], last)
-		if kind, level := secretWord(word, fold(buffers[1][:], qualifier), shouted); level > harmless {
-			if _, first := lastWord(before); level == ifMixed && strings.EqualFold(first, "public") {
+		kind, level := secretWord(word, fold(buffers[1][:], qualifier), shouted)
+		if level > harmless {
+			_, first := lastWord(before)
+			if level == ifMixed && strings.EqualFold(first, "public") {
 				return name{}
 			}
 			if kind == "password" {
@@ -58,7 +63,7 @@ func classify(identifier, prose string) name {
 			return name{kind, min(level, limit), shouted}
 		}
 		switch {
-		case suffixes == 2 || rest == "" || strings.HasSuffix(rest, "."):
+		case suffixes == maxSuffixes || rest == "" || strings.HasSuffix(rest, "."):
 			return name{}
 		case variant(word):
 		case shouted && !attribute(word):
@@ -84,8 +89,9 @@ func variant(word string) bool {
 // attribute reports whether word, after a secret's name, makes it the name of something about the secret.
 func attribute(word string) bool {
 	switch word {
-	case "id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "hash", "sha", "digest", "checksum", "fingerprint", "version",
-		"type", "prefix", "header", "address", "mint", "sock", "public", "pub", "chars", "charset", "alphabet", "guid", "uuid", "program":
+	case "id", "ids", "name", "file", "path", "dir", "url", "uri", "arn", "hash", "sha", "digest", "checksum",
+		"fingerprint", "version", "type", "prefix", "header", "address", "mint", "sock", "public", "pub", "chars",
+		"charset", "alphabet", "guid", "uuid", "program":
 		return true
 	}
 	return false
@@ -93,13 +99,14 @@ func attribute(word string) bool {
 
 func secretWord(word, qualifier string, shouted bool) (kind string, level suspicion) {
 	switch qualifier {
-	case "hashed", "encrypted", "has", "is", "use", "no", "show", "min", "max", "public", "pub", "publishable", "existing":
+	case "hashed", "encrypted", "has", "is", "use", "no", "show", "min", "max", "public", "pub", "publishable",
+		"existing":
 		return "", harmless
 	}
 	ends := func(suffix string) bool { return strings.HasSuffix(word, suffix) }
 	switch {
-	case ends("password"), ends("passwd"), ends("passphrase"), word == "requirepass", word == "masterauth",
-		word == "storepass", word == "keypass", word == "dbpass", word == "sshpass", word == "psk", ends("pwd") && word != "oldpwd":
+	case ends("password"), ends("passwd"), ends("passphrase"), ends("pwd") && word != "oldpwd",
+		oneOf(word, "requirepass", "masterauth", "storepass", "keypass", "dbpass", "sshpass", "psk"):
 		return "password", ifLiteral
 	case word == "pass", word == "pw":
 		return "password", passSuspicion(qualifier, shouted)
@@ -122,7 +129,8 @@ func secretWord(word, qualifier string, shouted bool) (kind string, level suspic
 	case word == "key", word == "keys" && qualifier == "api":
 		return "api-key", keySuspicion(qualifier, shouted)
 	case ends("key") && word != "signingkey": // git's is a key's id
-		if level = keySuspicion(strings.TrimSuffix(word, "key"), shouted); level > ifMixed {
+		level = keySuspicion(strings.TrimSuffix(word, "key"), shouted)
+		if level > ifMixed {
 			return "api-key", level
 		}
 	}
@@ -132,7 +140,8 @@ func secretWord(word, qualifier string, shouted bool) (kind string, level suspic
 // passSuspicion allows for test runners and compilers, which have passes too.
 func passSuspicion(qualifier string, shouted bool) suspicion {
 	switch qualifier {
-	case "", "db", "database", "smtp", "mail", "email", "user", "admin", "root", "auth", "ftp", "ssh", "redis", "mysql", "mongo", "pg", "become":
+	case "", "db", "database", "smtp", "mail", "email", "user", "admin", "root", "auth", "ftp", "ssh", "redis",
+		"mysql", "mongo", "pg", "become":
 		return ifLiteral
 	case "proxy", "fastcgi", "uwsgi", "grpc", "render", "compiler":
 		return harmless
@@ -145,8 +154,9 @@ func passSuspicion(qualifier string, shouted bool) suspicion {
 
 func tokenSuspicion(qualifier string, shouted bool) suspicion {
 	switch qualifier {
-	case "page", "next", "prev", "continuation", "continue", "pagination", "cursor", "sync", "resume", "idempotency", "cancel",
-		"cancellation", "request", "lock", "change", "version", "forward", "backward", "sequence", "start", "end", "eos", "bos", "pad":
+	case "page", "next", "prev", "continuation", "continue", "pagination", "cursor", "sync", "resume",
+		"idempotency", "cancel", "cancellation", "request", "lock", "change", "version", "forward", "backward",
+		"sequence", "start", "end", "eos", "bos", "pad":
 		return harmless
 	case "parent", "node", "obj", "object", "file", "folder", "doc", "docs", "document", "docx", "sheet", "spreadsheet",
 		"wiki", "image", "media", "board", "whiteboard", "minute": // the ids of Lark's documents
@@ -163,13 +173,13 @@ func keySuspicion(qualifier string, shouted bool) suspicion {
 	switch qualifier {
 	case "secret":
 		return ifLiteral
-	case "api", "access", "private", "priv", "auth", "app", "application", "client", "consumer", "account", "master", "admin",
-		"encryption", "encrypt", "signing", "license", "licence", "subscription", "shared", "preshared", "service", "role",
-		"hmac", "jwt", "aes", "deploy", "write", "webhook":
+	case "api", "access", "private", "priv", "auth", "app", "application", "client", "consumer", "account",
+		"master", "admin", "encryption", "encrypt", "signing", "license", "licence", "subscription", "shared",
+		"preshared", "service", "role", "hmac", "jwt", "aes", "deploy", "write", "webhook":
 		return ifRandom
-	case "cache", "primary", "foreign", "sort", "partition", "row", "object", "idempotency", "gpg", "pgp", "host", "site",
-		"routing", "storage", "lookup", "index", "hash", "map", "unique", "group", "project", "socket", "websocket",
-		"blob", "verifier", "verify", "verification":
+	case "cache", "primary", "foreign", "sort", "partition", "row", "object", "idempotency", "gpg", "pgp", "host",
+		"site", "routing", "storage", "lookup", "index", "hash", "map", "unique", "group", "project", "socket",
+		"websocket", "blob", "verifier", "verify", "verification":
 		return harmless
 	case "":
 		if !shouted {

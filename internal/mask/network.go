@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// This file finds secrets in URLs and HTTP headers.
+
+// maxUserInfo bounds what stands before the @ of a URL.
 const maxUserInfo = 512
 
 var (
@@ -12,76 +15,99 @@ var (
 	bearerName   = name{kind: "authorization", suspicion: ifRandom}
 
 	webhooks = [...]string{
-		"hooks.slack.com/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "open.feishu.cn/open-apis/bot/v2/hook/",
-		"open.larksuite.com/open-apis/bot/v2/hook/", "qyapi.weixin.qq.com/cgi-bin/webhook/send?key=",
+		"hooks.slack.com/",
+		"discord.com/api/webhooks/",
+		"discordapp.com/api/webhooks/",
+		"open.feishu.cn/open-apis/bot/v2/hook/",
+		"open.larksuite.com/open-apis/bot/v2/hook/",
+		"qyapi.weixin.qq.com/cgi-bin/webhook/send?key=",
 	}
 )
 
 // url masks the credentials of the URL whose authority starts at start.
 func (s *scanner) url(start int) {
 	text := s.text[:min(len(s.text), start+maxUserInfo)]
-	colon, sign := -1, -1
-	for i := start; i < len(text); i++ {
-		c := text[i]
-		if is(c, base64URL|dot) {
-			continue
-		}
-		// These end the authority, unless what went before cannot be a port: people do not escape their passwords.
-		if c == '/' || c == '?' || c == '#' {
-			if sofar := text[colon+1 : i]; colon < 0 || sign > 0 && c != '#' || len(sofar) > sample || sofar != "" && all(sofar, digit) || c == '/' && !all(sofar, base64Std) {
-				break
-			}
-		}
-		if is(c, blank|lineEnd|quote) || c == '\\' || sign > 0 && strings.IndexByte(",;)>", c) >= 0 {
-			break
-		}
-		if c == ':' && colon < 0 {
-			colon = i
-		} else if c == '@' {
-			sign = i
-		}
-	}
+	colon, sign := userInfo(text, start)
 	switch {
 	case sign < 0:
 		s.webhook(start)
-	case strings.HasPrefix(text[sign:], "@sha256:"): // an image's tag and digest
+	case strings.HasPrefix(text[sign:], "@sha256:"):
+		// These are an image's tag and digest.
 	case colon < 0 || colon > sign:
 		s.urlToken(start, sign)
 	default:
 		s.urlToken(start, colon)
-		if password := text[colon+1 : sign]; !strings.Contains(password, "/") || random(password) {
+		password := text[colon+1 : sign]
+		if !strings.Contains(password, "/") || random(password) {
 			s.password(colon+1, sign, "url-password")
 		}
 	}
 }
 
+// userInfo returns the first colon and the last @ of the authority at start, or -1 for each that it lacks.
+func userInfo(text string, start int) (colon, sign int) {
+	colon, sign = -1, -1
+	for i := start; i < len(text); i++ {
+		switch c := text[i]; {
+		case is(c, dotted):
+		case c == ':' && colon < 0:
+			colon = i
+		case c == '@':
+			sign = i
+		case c == '/' || c == '?' || c == '#':
+			isPastHost := sign > 0 && c != '#'
+			if colon < 0 || isPastHost || !mayBePassword(text[colon+1:i], c) {
+				return colon, sign
+			}
+		case is(c, blank|lineEnd|quote), c == '\\', sign > 0 && strings.IndexByte(",;)>", c) >= 0:
+			return colon, sign
+		}
+	}
+	return colon, sign
+}
+
+// mayBePassword reports whether the text after a URL's colon may go on past c, which would
+// end an authority. People do not escape their passwords.
+func mayBePassword(start string, c byte) bool {
+	isPort := start != "" && all(start, digit)
+	return len(start) <= sample && !isPort && (c != '/' || all(start, base64Std))
+}
+
 // urlToken masks a token that stands in the place of the user.
 func (s *scanner) urlToken(start, end int) {
-	if user := s.text[start:end]; (len(user) >= 32 || len(user) >= 20 && has(user, upper) && has(user, digit)) && all(user, word) && random(user) && !sampleValue(user) {
+	const minPlainToken = 32
+	user := s.text[start:end]
+	isMixed := len(user) >= minDoubtfulToken && has(user, upper) && has(user, digit)
+	if (isMixed || len(user) >= minPlainToken) && all(user, word) && random(user) && !sampleValue(user) {
 		s.add(start, end, "url-password")
 	}
 }
 
 // password masks a value that can only be a password, unless it is a placeholder.
 func (s *scanner) password(start, end int, kind string) {
+	const shortest = 4
 	value := s.text[start:end]
-	pattern := placeholder(value) || containsAny(value, "%s", ">]", "&lt;", "]+", "]*", ".*", ".+")
-	variable := all(value, upper|underscore)
-	if len(value) >= 4 && !pattern && !variable && has(value, alnum) || jumbled(value) {
+	isPattern := placeholder(value) || containsAny(value, "%s", ">]", "&lt;", "]+", "]*", ".*", ".+")
+	isVariable := all(value, upper|underscore)
+	isLiteral := len(value) >= shortest && !isPattern && !isVariable && has(value, alnum)
+	if isLiteral || jumbled(value) {
 		s.add(start, end, kind)
 	}
 }
 
 // webhook masks the last part of a URL that is itself the right to post.
 func (s *scanner) webhook(start int) {
-	i := slices.IndexFunc(webhooks[:], func(hook string) bool { return at(s.text, start) == hook[0] && strings.HasPrefix(s.text[start:], hook) })
+	i := slices.IndexFunc(webhooks[:], func(hook string) bool {
+		return at(s.text, start) == hook[0] && strings.HasPrefix(s.text[start:], hook)
+	})
 	if i < 0 {
 		return
 	}
 	text := s.text[:min(len(s.text), start+maxUserInfo)]
 	end := skipBack(text, skip(text, start+len(webhooks[i]), base64URL|slash), slash)
-	from := skipBack(s.text, end, base64URL)
-	if token := s.text[from:end]; len(token) >= 20 && random(token) && !sampleValue(token) {
+	from := skipBack(text, end, base64URL)
+	token := text[from:end]
+	if len(token) >= minDoubtfulToken && random(token) && !sampleValue(token) {
 		s.add(from, end, "webhook")
 	}
 }
@@ -93,17 +119,22 @@ func (s *scanner) dsn(sign int) {
 	}
 	before := behind(s.text, sign, sample)
 	before = before[skipBack(before, len(before), ^(blank|quote)):]
-	if colon := strings.LastIndexByte(before, ':'); colon > 0 {
+	colon := strings.LastIndexByte(before, ':')
+	if colon > 0 {
 		s.password(sign-len(before)+colon+1, sign, "url-password")
 	}
 }
 
-// signature masks the signature of a signed URL or request; start follows its equals sign.
+// signature masks the signature of a signed URL or request. start follows its equals sign.
 func (s *scanner) signature(start int) {
-	before := behind(s.text, start-1, 24)
+	const longestField = 24
+	before := behind(s.text, start-1, longestField)
 	from := skipBack(before, len(before), base64URL)
 	field := before[from:]
-	if field == "Signature" && strings.HasSuffix(before[:from], ", ") || strings.IndexByte("?&;", at(before, from-1)) >= 0 && (field == "sig" || hasSuffixFold(field, "signature")) {
+	inHeader := field == "Signature" && strings.HasSuffix(before[:from], ", ")
+	inQuery := strings.IndexByte("?&;", at(before, from-1)) >= 0 &&
+		(field == "sig" || hasSuffixFold(field, "signature"))
+	if inHeader || inQuery {
 		s.value(name{kind: "signature", suspicion: ifRandom}, start, tight)
 	}
 }

@@ -2,6 +2,8 @@ package mask
 
 import "strings"
 
+// This file finds the rows of a private key, on lines of their own or all on one.
+
 const (
 	privateKey = "private-key"
 	dashes     = "----"
@@ -20,8 +22,9 @@ func (s *scanner) keyMarker(i int) {
 	if !strings.HasSuffix(s.text[:i], " PRIVATE ") {
 		return
 	}
-	label := behind(s.text, i, 40)
-	after := strings.TrimPrefix(ahead(s.text, i+len("KEY"), 16), " BLOCK")
+	const longestLabel = 40
+	label := behind(s.text, i, longestLabel)
+	after := strings.TrimPrefix(ahead(s.text, i+len("KEY"), longestLabel), " BLOCK")
 	if !strings.HasPrefix(strings.TrimPrefix(after, " "), dashes) {
 		return
 	}
@@ -29,7 +32,8 @@ func (s *scanner) keyMarker(i int) {
 	if opening < 0 {
 		return
 	}
-	start := i - len(label) + max(opening-1, skipBack(label, opening, hyphen)) // five dashes at most: a sixth is a diff's
+	// A marker has five dashes at most. A sixth is a diff's.
+	start := i - len(label) + max(opening-1, skipBack(label, opening, hyphen))
 	switch name := strings.TrimPrefix(label[opening+len(dashes):], " "); {
 	case strings.HasPrefix(name, "BEGIN "):
 		s.keyAfter(start, skip(s.text, skip(s.text, i, upper|blank), hyphen))
@@ -47,13 +51,17 @@ func (s *scanner) keyAfter(start, from int) {
 			break
 		}
 	}
-	if body, _ := inlineBody(s.text[:end], from); body.start-from <= maxInlineStart && body.end > 0 {
+	body, _ := inlineBody(s.text[:end], from)
+	if body.start-from <= maxInlineStart && body.end > 0 {
 		s.add(start, body.end, privateKey)
 	}
-	if found := len(s.spans); end < len(s.text) && s.text[end] == '\n' {
-		if s.keyBody(end+1, maxKeyHeaders); len(s.spans) > found {
-			s.add(start, from, privateKey)
-		}
+	if end == len(s.text) || s.text[end] != '\n' {
+		return
+	}
+	found := len(s.spans)
+	s.keyBody(end+1, maxKeyHeaders)
+	if len(s.spans) > found {
+		s.add(start, from, privateKey)
 	}
 }
 
@@ -63,7 +71,8 @@ func (s *scanner) keyBefore(to int) {
 	for from > max(0, to-maxInlineKey) && s.text[from-1] != '\n' && !strings.HasSuffix(s.text[:from], dashes) {
 		from--
 	}
-	if _, body := inlineBody(s.text[:to], from); body.end > 0 && to-body.end <= maxInlineGap {
+	_, body := inlineBody(s.text[:to], from)
+	if body.end > 0 && to-body.end <= maxInlineGap {
 		s.spans = append(s.spans, body)
 	}
 	if at(s.text, from-1) != '\n' || to-from > maxKeyLine || strings.Contains(s.text[from:to], maskOpening) {
@@ -82,18 +91,19 @@ func inlineBody(text string, from int) (first, last span) {
 	open := false
 	for i := from; i < len(text); {
 		if text[i] == '\\' && strings.IndexByte("nrt", at(text, i+1)) >= 0 {
-			i += 2
+			i += len(`\n`)
 			continue
 		}
 		end := skip(text, i, padded)
-		if row := text[i:end]; !has(row, alnum) {
+		if !has(text[i:end], alnum) {
 			i = max(end, i+1)
 			continue
 		}
 		full := isRow(text[i:end])
 		// A short row counts when it is the last thing before the marker, or was split off by an escaped slash.
-		short := len(text)-end <= maxInlineGap && strings.HasSuffix(text[:i], `\n`) || at(text, i-1) == '\\' ||
-			skip(text, end, blank) == len(text)
+		isLast := skip(text, end, blank) == len(text) ||
+			(len(text)-end <= maxInlineGap && strings.HasSuffix(text[:i], `\n`))
+		short := isLast || at(text, i-1) == '\\'
 		switch {
 		case open && i-last.end <= maxInlineGap && (full || short):
 			last.end = end
@@ -120,7 +130,8 @@ func (s *scanner) keyBody(offset, patience int) {
 		if len(line) > maxKeyLine || strings.Contains(line, dashes) {
 			return
 		}
-		if start, end := lastRow(line); isRow(line[start:end]) {
+		start, end := lastRow(line)
+		if isRow(line[start:end]) {
 			s.add(offset+start, offset+end, privateKey)
 			patience = 1
 		}
@@ -129,7 +140,8 @@ func (s *scanner) keyBody(offset, patience int) {
 	s.carry.keyLines = max(s.carry.keyLines, patience)
 }
 
-// undecidedStart returns where the lines begin that end text and that only later lines can show to be a key.
+// undecidedStart returns where text's last lines start, if only later lines can show whether they are a key.
+// Otherwise it returns the end of text.
 func undecidedStart(text string) int {
 	body := keyBodyStart(text)
 	for end, n := body, 0; end > 0 && n < maxKeyHeaders; n++ {
@@ -156,15 +168,16 @@ func lineBefore(text string, end int) (start int, line string) {
 	return start, line
 }
 
-// keyBodyStart returns where the lines begin that end text and could be the end of a key.
+// keyBodyStart returns where text's last lines start, if they could be the last rows of a key.
 func keyBodyStart(text string) int {
+	const maxShortRows = 2 // PGP has a short row and a checksum.
 	body, shortRows := len(text), 0
 	for end, n := len(text), 0; end > 0 && n < maxKeyLines; n++ {
 		start, line := lineBefore(text, end)
 		switch from, to := lastRow(line); {
 		case isRow(line[from:to]):
 			body = start
-		case from == to || body < len(text) && n > 1 || shortRows == 2: // PGP has a short row and a checksum
+		case from == to, body < len(text) && n >= maxShortRows, shortRows == maxShortRows:
 			return body
 		default:
 			shortRows++
@@ -180,7 +193,8 @@ func lastRow(line string) (start, end int) {
 		return 0, 0
 	}
 	line = strings.TrimRight(line, " \t\r\n")
-	if open := strings.TrimRight(line, " +.,;)\\"); open != "" && is(open[len(open)-1], quote) {
+	open := strings.TrimRight(line, " +.,;)\\")
+	if open != "" && is(open[len(open)-1], quote) {
 		line = open[:len(open)-1]
 	}
 	line = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(line, `\`), `\n`), `\r`)
@@ -194,15 +208,19 @@ func lastRow(line string) (start, end int) {
 
 // isRow reports whether text, which is of the base64 alphabet, can be told from words and paths.
 func isRow(text string) bool {
+	const (
+		shortest                      = 8
+		pemWidth, sshWidth, mimeWidth = 64, 70, 76
+	)
 	data := strings.TrimRight(text, "=")
 	switch n := len(text); {
-	case n < 8 || !has(data, upper) || has(data, equals) || all(data, hexDigit):
+	case n < shortest || !has(data, upper) || has(data, equals) || all(data, hexDigit):
 		return false
-	case n == 64 || n == 70 || n == 76:
+	case n == pemWidth || n == sshWidth || n == mimeWidth:
 		return random(data) || strings.Contains(data, "AAAA")
 	case len(data) < n && n%2 == 0:
-		return n < 20 && has(data, lower) || random(data)
+		return (n < minDoubtfulToken && has(data, lower)) || random(data)
 	default:
-		return n >= 20 && has(data, lower) && random(data)
+		return n >= minDoubtfulToken && has(data, lower) && random(data)
 	}
 }

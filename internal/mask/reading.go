@@ -123,9 +123,8 @@ func (m *Masker) learn(text string, spans []span) {
 func partsOf(value, kind string) []string {
 	switch kind {
 	case privateKey:
-		return slices.DeleteFunc(strings.Fields(strings.NewReplacer(`\n`, " ", `\r`, " ").Replace(value)), func(row string) bool {
-			return !all(row, padded)
-		})
+		rows := strings.Fields(strings.NewReplacer(`\n`, " ", `\r`, " ").Replace(value))
+		return slices.DeleteFunc(rows, func(row string) bool { return !all(row, padded) })
 	case "authorization":
 		return []string{value, basicPassword(value)}
 	}

@@ -43,8 +43,10 @@ func TestANameInTheBlockOrHeaderCounts(t *testing.T) {
 		"variable \"db_password\" {\n  type = string\n  description = \"For the shop\"\n  default = \"«‹P12›»\"\n}",
 		"variable \"api_token\" { default = \"«‹h40›»\" }",
 		"variable \"db_password\" {\n  type = string\n}\nvariable \"image\" {\n  default = \"‹P12›\"\n}",
-		"resource \"aws_ssm_parameter\" \"p\" {\n  name = \"/prod/db/password\"\n  type = \"SecureString\"\n  value = \"«‹P12›»\"\n}",
-		"\"db_password\": {\n  \"sensitive\": true,\n  \"value\": \"«‹P12›»\"\n},\n\"zone\": {\n  \"value\": \"‹P12›\"\n}",
+		"resource \"aws_ssm_parameter\" \"p\" {\n  name = \"/prod/db/password\"\n" +
+			"  type = \"SecureString\"\n  value = \"«‹P12›»\"\n}",
+		"\"db_password\": {\n  \"sensitive\": true,\n  \"value\": \"«‹P12›»\"\n},\n" +
+			"\"zone\": {\n  \"value\": \"‹P12›\"\n}",
 		`{"adminPassword": {"value": "«‹P12›»"}, "zone": {"value": "‹P12›"}}`,
 		"{\n  \"name\": \"db-password\",\n  \"tags\": {\n    \"a\": \"b\"\n  },\n  \"value\": \"«‹P12›»\"\n}",
 		`[{"ParameterKey": "DBPassword", "ParameterValue": "«‹P12›»"}]`,
@@ -263,10 +265,12 @@ func TestTheEnvironmentsSecretsAreKnown(t *testing.T) {
 	values := strings.Fields(masktest.Fill(1, "‹P12› ‹h32› ‹P10› ‹a12› ‹h40›"))
 	m := reading("")
 	m.LearnEnvironment([]string{
-		"DB_PASSWORD=" + values[0] + ` "x`, "API_KEY=" + values[1], "DATABASE_URL=postgres://app:" + values[2] + "@db/x",
+		"DB_PASSWORD=" + values[0] + ` "x`, "API_KEY=" + values[1],
+		"DATABASE_URL=postgres://app:" + values[2] + "@db/x",
 		"PWD=/tmp/" + values[3], "GIT_COMMIT=" + values[4], "ADMIN_PASSWORD=production",
 	})
-	checkMasksJust(t, m, fmt.Sprintf(`«%s "x» «%s» «%s» /tmp/%s %s production`, values[0], values[1], values[2], values[3], values[4]))
+	checkMasksJust(t, m,
+		fmt.Sprintf(`«%s "x» «%s» «%s» /tmp/%s %s production`, values[0], values[1], values[2], values[3], values[4]))
 }
 
 func TestFingerprintsDependOnTheKeyAndSurviveDamage(t *testing.T) {
@@ -281,7 +285,8 @@ func TestFingerprintsDependOnTheKeyAndSurviveDamage(t *testing.T) {
 
 func TestOneValueHasOneTagAndAMaskCoversItAlone(t *testing.T) {
 	secret := masktest.Fill(1, "‹P16›")
-	masks := mask.Masks(newMasker().Text("DB_PASSWORD=" + secret + "\npostgres://a:" + secret + "@db\nJWT_SECRET=\" " + secret + " \""))
+	masks := mask.Masks(newMasker().Text("DB_PASSWORD=" + secret + "\npostgres://a:" + secret +
+		"@db\nJWT_SECRET=\" " + secret + " \""))
 	for _, found := range masks {
 		if len(masks) != 3 || strings.Fields(found)[2] != strings.Fields(masks[0])[2] {
 			t.Fatal(masks)
@@ -352,16 +357,19 @@ func TestCommandLines(t *testing.T) {
 // FuzzReading checks that the rules for blocks, tables, encodings and commands keep the lines and break no mask.
 func FuzzReading(f *testing.F) {
 	for _, seed := range []string{
-		"a,password\n1,Fake9Pass7\n", "kind: Secret\ndata:\n  a: RmFrZTlQYXNzNw==\n", "- name: password\n  value: Fake9Pass7",
+		"a,password\n1,Fake9Pass7\n", "kind: Secret\ndata:\n  a: RmFrZTlQYXNzNw==\n",
+		"- name: password\n  value: Fake9Pass7",
 		"00000000: 7061 7373 3d46 616b 6539 5061  pass=Fake9Pa\n", "0000000   p   a\n", "pass=Fake\\\n9Pass7$\n",
-		"INSERT INTO t (a, pwd) VALUES (1, 'Fake9Pass7');", "a.key:1:Fake9Pass7", "password | Fake9Pass7", "h:1:d:u:Fake9Pass7",
+		"INSERT INTO t (a, pwd) VALUES (1, 'Fake9Pass7');", "a.key:1:Fake9Pass7", "password | Fake9Pass7",
+		"h:1:d:u:Fake9Pass7",
 		"cGFzc3dvcmQ9RmFrZTlQYXNzNw==", "<name>pwd</name><value>Fake9Pass7</value>",
 	} {
 		f.Add(`echo "a $DB_PASSWORD" | sudo -S cat -A .pgpass a.key`, seed)
 		f.Add("kubectl get secret x", seed)
 	}
 	f.Fuzz(func(t *testing.T, command, text string) {
-		for input, got := range map[string]string{text: reading(command).Text(text), command: reading("").CommandLine(command)} {
+		for input, got := range map[string]string{text: reading(command).Text(text),
+			command: reading("").CommandLine(command)} {
 			if strings.Count(got, "\n") != strings.Count(input, "\n") {
 				t.Errorf("lines differ: %q became %q", input, got)
 			}

@@ -120,14 +120,16 @@ func trimBlanks(text string, start, end int) (from, to int) {
 
 func (s *scanner) userPatterns(m *Masker) {
 	for _, re := range m.patterns {
-		if prefix, _ := re.LiteralPrefix(); !strings.Contains(s.text, prefix) {
+		prefix, _ := re.LiteralPrefix()
+		if !strings.Contains(s.text, prefix) {
 			continue
 		}
 		offset := 0
 		for line := range strings.Lines(s.text) {
 			for _, match := range re.FindAllStringSubmatchIndex(strings.TrimRight(line, "\r\n"), -1) {
-				if len(match) > 2 && match[2] >= 0 {
-					match = match[2:]
+				const firstGroup = 2 // Its offsets follow the whole match's.
+				if len(match) > firstGroup && match[firstGroup] >= 0 {
+					match = match[firstGroup:]
 				}
 				if match[0] < match[1] {
 					s.add(offset+match[0], offset+match[1], "custom")
@@ -143,7 +145,8 @@ func merge(spans []span) []span {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	merged := spans[:0]
 	for _, next := range spans {
-		if last := len(merged) - 1; last >= 0 && next.start < merged[last].end {
+		last := len(merged) - 1
+		if last >= 0 && next.start < merged[last].end {
 			merged[last].end = max(merged[last].end, next.end)
 		} else {
 			merged = append(merged, next)

@@ -39,7 +39,8 @@ type label struct {
 func (source Source) clues() clues {
 	c := clues{documents: mentions(source.Tool, "lark", "feishu")}
 	c.readFile(source.Path)
-	if n := classify(source.Tool, ""); n.suspicion > ifMixed && mentions(source.Tool, "get", "read") {
+	n := classify(source.Tool, "")
+	if n.suspicion > ifMixed && mentions(source.Tool, "get", "read") {
 		c.labels = append(c.labels, label{name: n})
 	}
 	for _, pipeline := range source.Pipelines {
@@ -66,7 +67,7 @@ func hashesInput(pipeline shell.Pipeline) bool {
 // cutsFields reports whether a pipeline may part a value from the name that it was searched by.
 func cutsFields(pipeline shell.Pipeline) bool {
 	return slices.ContainsFunc(pipeline, func(c shell.Command) bool {
-		return slices.Contains([]string{"cut", "awk", "sed"}, c.Name())
+		return oneOf(c.Name(), "cut", "awk", "sed")
 	})
 }
 
@@ -80,10 +81,12 @@ func (c *clues) readCommand(command shell.Command, cutsFields bool) {
 	switch program {
 	case "echo", "printf", "Write-Output", "Write-Host":
 		c.readEcho(program, args)
-	case "cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sed", "awk", "cut", "tr", "strings", "grep", "rg", "type", "Get-Content":
+	case "cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sed", "awk", "cut", "tr", "strings", "grep",
+		"rg", "type", "Get-Content":
 		c.marksLineEnds = c.marksLineEnds || marksLineEnds(program, args)
-		takesPattern := slices.Contains([]string{"grep", "rg", "awk", "sed"}, program)
-		if i := slices.IndexFunc(args, isOperand); takesPattern && i >= 0 {
+		takesPattern := oneOf(program, "grep", "rg", "awk", "sed")
+		i := slices.IndexFunc(args, isOperand)
+		if takesPattern && i >= 0 {
 			if cutsFields {
 				c.readQuery([]string{strings.NewReplacer("/", " ", "=", " ").Replace(args[i])})
 			}
@@ -97,7 +100,8 @@ func (c *clues) readCommand(command shell.Command, cutsFields bool) {
 		if slices.Contains(args, "config") {
 			c.readQuery(args)
 		}
-	case "ls", "find", "fd", "tree", "cd", "mkdir", "rm", "cp", "mv", "touch", "test", "[", "export", "unset", "curl", "wget":
+	case "ls", "find", "fd", "tree", "cd", "mkdir", "rm", "cp", "mv", "touch", "test", "[", "export", "unset",
+		"curl", "wget":
 		// These take names without printing the values.
 	default:
 		asksForSecrets := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "secret") })
@@ -115,7 +119,8 @@ func marksLineEnds(program string, args []string) bool {
 			return strings.TrimLeft(arg, "0123456789,$") == "l"
 		}
 		isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		return program == "cat" && ((isShort && strings.ContainsAny(arg, "AeE")) || arg == "--show-all" || arg == "--show-ends")
+		asksForEnds := (isShort && strings.ContainsAny(arg, "AeE")) || oneOf(arg, "--show-all", "--show-ends")
+		return program == "cat" && asksForEnds
 	})
 }
 
@@ -158,9 +163,11 @@ func (c *clues) readQuery(args []string) {
 		for start := skip(arg, 0, ^base64URL); start < len(arg); start = skip(arg, start, ^base64URL) {
 			end := skip(arg, start, base64URL)
 			isVariable := at(arg, start-1) == '$' || strings.HasSuffix(arg[:start], "${")
-			isPath := at(arg, end) == '/' || (at(arg, end) == '.' && is(at(arg, end+1), lower) && at(arg, start-1) != '.')
+			isPath := at(arg, end) == '/' ||
+				(at(arg, end) == '.' && is(at(arg, end+1), lower) && at(arg, start-1) != '.')
 			n := classify(arg[start:end], "")
-			if n.suspicion > harmless && arg[start:end] != "auth" && !isPath && (!isVariable || strings.Contains(arg, "echo ")) {
+			isPrinted := !isVariable || strings.Contains(arg, "echo ")
+			if n.suspicion > harmless && arg[start:end] != "auth" && !isPath && isPrinted {
 				c.labels = append(c.labels, label{name: n})
 			}
 			start = end
@@ -178,13 +185,16 @@ func (c *clues) readFile(file string) {
 	switch path.Ext(base) {
 	case ".pem", ".key", ".p8", ".ppk":
 		c.keyFile = true
-	case ".yml", ".yaml", ".ini", ".cnf", ".conf", ".cfg", ".toml", ".properties", ".env", ".tfvars", ".pypirc", ".netrc":
-		c.settings = c.settings || !containsAny(strings.ToLower(file), "locale", "i18n", "lang", "messages", "translation")
+	case ".yml", ".yaml", ".ini", ".cnf", ".conf", ".cfg", ".toml", ".properties", ".env", ".tfvars", ".pypirc",
+		".netrc":
+		holdsLabels := containsAny(strings.ToLower(file), "locale", "i18n", "lang", "messages", "translation")
+		c.settings = c.settings || !holdsLabels
 	}
 	c.settings = c.settings || strings.HasPrefix(base, ".env")
-	c.keyFile = c.keyFile || slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, base)
+	c.keyFile = c.keyFile || oneOf(base, "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 	c.pgpass = c.pgpass || strings.Contains(base, "pgpass")
-	if n := fileName(file); n.suspicion > harmless {
+	n := fileName(file)
+	if n.suspicion > harmless {
 		c.labels = append(c.labels, label{name: n})
 	}
 }
@@ -243,7 +253,8 @@ func (s *scanner) labelled(l label, start, end int) {
 	switch {
 	case l.prefix != "":
 		end = start + skip(value, 0, ^(blank|quote))
-		if i := strings.IndexByte("[(<|", l.prefix[len(l.prefix)-1]); i >= 0 {
+		i := strings.IndexByte("[(<|", l.prefix[len(l.prefix)-1])
+		if i >= 0 {
 			end = start + max(0, strings.LastIndexByte(s.text[start:end], "])>|"[i]))
 		}
 	case has(value, blank) && !(isOnlyLine && chosenPassword(value)):
@@ -282,12 +293,16 @@ func (s *scanner) searchRow(i int) {
 		return
 	}
 	from, end := i+1, start+len(line)
-	if number := skip(s.text, from, digit); at(s.text, number) == ':' {
+	number := skip(s.text, from, digit)
+	if at(s.text, number) == ':' {
 		from = number + 1
 	}
 	if strings.Contains(path.Base(file), "pgpass") {
 		s.pgpassLine(from, end)
-	} else if n := fileName(file); n.suspicion > harmless && from < end && !expression(s.text[from:end]) {
+		return
+	}
+	n := fileName(file)
+	if n.suspicion > harmless && from < end && !expression(s.text[from:end]) {
 		s.labelled(label{name: n}, from, end)
 	}
 }

@@ -115,7 +115,7 @@ func (m *Masker) recheck(masked []byte, startsMidLine bool) []byte {
 	for line := range strings.Lines(text) {
 		start := end
 		end += len(line)
-		if start == 0 && startsMidLine || !strings.Contains(line, maskOpening) {
+		if (start == 0 && startsMidLine) || !strings.Contains(line, maskOpening) {
 			continue
 		}
 		for range maxPasses {
@@ -161,7 +161,8 @@ func (r *reader) Read(p []byte) (int, error) {
 			return 0, r.err
 		}
 		step := r.stream.next(view(input), r.err != nil)
-		if r.ready = step.masked; r.ready == nil {
+		r.ready = step.masked
+		if r.ready == nil {
 			r.ready = input[step.from:step.to]
 		}
 		r.start += step.to - r.stream.done

@@ -94,7 +94,8 @@ func TestWholeLinesAreNotKeptWaiting(t *testing.T) {
 
 func TestReadErrorComesAfterTheText(t *testing.T) {
 	m, broken := newMasker(), errors.New("broken")
-	got, err := io.ReadAll(m.Reader(io.MultiReader(strings.NewReader("a\npassword: hunter2"), iotest.ErrReader(broken))))
+	got, err := io.ReadAll(m.Reader(io.MultiReader(strings.NewReader("a\npassword: hunter2"),
+		iotest.ErrReader(broken))))
 	if string(got) != m.Text("a\npassword: hunter2") || !errors.Is(err, broken) {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -132,7 +133,8 @@ func checkPromises(t failer, m *mask.Masker, text string, size int) {
 
 func TestPromisesHoldForMixedText(t *testing.T) {
 	m := newMasker()
-	parts := []string{"\n", "\n", "\r\n", " ", `"`, "'", "=", ":", `\n`, "\x1b[1m", "\x1b", "\xff", "password", "token", "://", "@"}
+	parts := []string{"\n", "\n", "\r\n", " ", `"`, "'", "=", ":", `\n`, "\x1b[1m", "\x1b", "\xff", "password",
+		"token", "://", "@"}
 	cases := masktest.Cases(1)
 	part := rapid.OneOf(rapid.SampledFrom(parts), rapid.Custom(func(t *rapid.T) string {
 		text := rapid.SampledFrom(cases).Draw(t, "case").Text
@@ -143,7 +145,8 @@ func TestPromisesHoldForMixedText(t *testing.T) {
 		_ = seed.Set("1") // cannot fail
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		checkPromises(t, m, strings.Join(rapid.SliceOfN(part, 1, 12).Draw(t, "parts"), ""), rapid.IntRange(1, 90).Draw(t, "size"))
+		checkPromises(t, m, strings.Join(rapid.SliceOfN(part, 1, 12).Draw(t, "parts"), ""),
+			rapid.IntRange(1, 90).Draw(t, "size"))
 	})
 }
 

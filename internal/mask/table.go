@@ -120,7 +120,8 @@ func (t table) cells(row string) []span {
 			i = skip(row, i, blank)
 		}
 		cell, from := span{start: i}, i
-		if mark := at(row, i); is(mark, quote) {
+		mark := at(row, i)
+		if is(mark, quote) {
 			from += 1 + max(0, strings.IndexByte(row[i+1:], mark))
 		}
 		length := strings.Index(row[from:], t.separator)
@@ -220,7 +221,8 @@ func (s *scanner) rowValue(n name, start, i int) {
 	rest := strings.TrimRight(line[min(len(line), i+1-lineStart):], "| ")
 	cells := t.cells(rest)
 	isPair := t.separator == "|" || (len(cells) == 1 && len(before) <= 1 && at(s.text, i+1) != ' ')
-	if value := rest[cells[0].start:cells[0].end]; isPair && strings.Trim(before, "|`* \t") == "" && !expression(value) {
+	value := rest[cells[0].start:cells[0].end]
+	if isPair && strings.Trim(before, "|`* \t") == "" && !expression(value) {
 		s.judge(n, i+1+cells[0].start, i+1+cells[0].end, spaced, true)
 	}
 }

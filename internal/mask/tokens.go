@@ -3,7 +3,10 @@ package mask
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
+
+// This file finds the tokens that are known by a prefix. formats.go lists them.
 
 const (
 	// Every token has minRun characters of runChar in a row; most text does not.
@@ -11,13 +14,17 @@ const (
 	runChar = base64URL | plus
 
 	maxSecret = lookAhead
-	sample    = 64 // how much of a long value is judged
+	// Only the first sample bytes of a value are judged, and the first longSample searched for a manual's example.
+	sample     = 64
+	longSample = 4 * sample
+
+	asciiMask = utf8.RuneSelf - 1
 )
 
 // A prefixIndex finds formats by the first two bytes of a prefix.
 type prefixIndex struct {
-	second  [128][2]uint64 // for each first byte, the set of second bytes
-	byFirst [128][]prefixed
+	second  [utf8.RuneSelf][2]uint64 // for each first byte, a bit for each second byte
+	byFirst [utf8.RuneSelf][]prefixed
 }
 
 type prefixed struct {
@@ -69,7 +76,7 @@ func nextRun(text string, from int) int {
 func (s *scanner) tokensIn(start, end int) {
 	index, text := prefixes(), s.text[:end]
 	for i := start; i+minRun <= end; i++ {
-		first, second := text[i]&127, text[i+1]&127
+		first, second := text[i]&asciiMask, text[i+1]&asciiMask
 		if index.second[first][second/64]>>(second%64)&1 == 0 {
 			continue
 		}
@@ -77,14 +84,15 @@ func (s *scanner) tokensIn(start, end int) {
 			if !strings.HasPrefix(text[i:], f.prefix) {
 				continue
 			}
-			if to := f.match(text, i); to > 0 {
+			to := f.match(text, i)
+			if to > 0 {
 				s.add(i, to, f.kind)
 				i = to - 1
 				break
 			}
 		}
 	}
-	if end-start >= 32 && has(text[start:], digit|upper) {
+	if end-start >= minCompound && has(text[start:], digit|upper) {
 		s.compoundTokens(start, end)
 	}
 }
@@ -95,14 +103,16 @@ func (f prefixed) match(text string, start int) int {
 	if f.max > 0 && !startsWord(text, start) {
 		return 0
 	}
-	end := skip(text[:min(len(text), from+max(f.min, sample))], from, f.body)
-	if body := text[from:end]; len(body) < f.min || !f.generated(body) || sampleValue(text[start:end]) {
+	end := skipAtMost(text, from, f.body, max(f.min, sample))
+	body := text[from:end]
+	if len(body) < f.min || !f.generated(body) || sampleValue(text[start:end]) {
 		return 0
 	}
 	if f.max == 0 {
 		return skipBack(text, skip(text, end, f.body), dot)
 	}
-	end = skipBack(text, skip(text[:min(len(text), from+f.max+2)], end, f.body), dot)
+	// One character past the longest body shows that it is too long, and one more may be a sentence's full stop.
+	end = skipBack(text, skip(text[:min(len(text), from+f.max+len("x."))], end, f.body), dot)
 	if end-from > f.max || is(at(text, end), alnum) || counted(text[from:end]) || inBase64(text, start, end) {
 		return 0
 	}
@@ -112,16 +122,19 @@ func (f prefixed) match(text string, start int) int {
 // generated asks more of a body that could spell a name and has only a short prefix.
 func (f prefixed) generated(body string) bool {
 	if f.max > 0 && f.body&(hyphen|underscore) != 0 {
-		return random(body) && (mixedCase(body) || longestPart(body) >= 12)
+		return random(body) && (mixedCase(body) || longestPart(body) >= minRandom)
 	}
 	return oddness(body) >= wordOddness
 }
 
 // startsWord also sees through the escapes of JSON and URLs, which end in a letter or digit.
 func startsWord(text string, i int) bool {
-	return !is(at(text, i-1), base64URL) || at(text, i-2) == '\\' || at(text, i-3) == '%' ||
-		at(text, i-1) == 'm' && strings.Contains(behind(text, i, 16), "1b[") ||
-		at(text, i-1) == '-' && !is(at(text, i-2), base64URL) // a diff's sign
+	const longestColour = 16
+	before := at(text, i-1)
+	afterEscape := at(text, i-len(`\n`)) == '\\' || at(text, i-len("%3D")) == '%'
+	afterSign := before == '-' && !is(at(text, i-2), base64URL) // of a diff
+	afterColour := before == 'm' && strings.Contains(behind(text, i, longestColour), "1b[")
+	return !is(before, base64URL) || afterEscape || afterSign || afterColour
 }
 
 // inBase64 reports whether text[start:end] is a chance part of longer encoded data.
@@ -131,5 +144,6 @@ func inBase64(text string, start, end int) bool {
 	before = before[skipBack(before, len(before), base64Std):]
 	after := text[end:min(len(text), end+reach)]
 	after = after[:skip(after, 0, base64Std)]
-	return all(text[start:end], padded) && (len(before) == reach && random(before) || len(after) == reach && random(after))
+	isData := func(side string) bool { return len(side) == reach && random(side) }
+	return all(text[start:end], padded) && (isData(before) || isData(after))
 }
