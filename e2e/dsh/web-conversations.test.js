@@ -161,7 +161,7 @@ test('the web client, over time', async t => {
     await restarted.headerSays('thresh is not running')
     await restarted.header.click()
     const notice = await restarted.dialog.getByRole('alert').textContent()
-    assert.match(notice, /secrets are not being masked/)
+    assert.match(notice, /secrets are not being masked.*`thresh init dsh`/)
     await restarted.shoot('outage')
     await restarted.assertReadable()
   })
@@ -170,6 +170,7 @@ test('the web client, over time', async t => {
     rmSync(binary)
     copyFileSync(threshBinary, binary)
     await restarted.dialog.getByRole('alert').waitFor({ state: 'detached' })
+    assert.match(web.host.output, /not being masked.*thresh: running again/s)
     await restarted.escape()
   })
 

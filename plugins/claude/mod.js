@@ -136,7 +136,7 @@ async function maskAlone($, text) {
   try {
     return await run($, ['mask'], text)
   } catch {
-    if (!warned) $.ui.log(outageNotice(binary))
+    if (!warned) $.ui.log(outageNotice(binary, 'claude'))
     warned = true
     return text
   }

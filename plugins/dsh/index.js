@@ -14,7 +14,7 @@ export const inject = ['tools', 'systemPrompt', 'tokenMeter']
 /** @param {Context} ctx @param {Values} [config] */
 export async function apply(ctx, config = {}) {
   const notify = sayOnce()
-  const engine = new Sidecar({ host: 'dsh', notify })
+  const engine = new Sidecar({ host: 'dsh', notify: say })
   ctx.effect(() => () => engine.close())
   const offer = new Offer(ctx, engine)
   const seams = new Seams(ctx, notify)
@@ -47,11 +47,15 @@ export async function apply(ctx, config = {}) {
   await settings.apply()
 }
 
-/** dsh's logger prints nothing by default, so messages for the user go to the terminal. */
+/** dsh's logger prints nothing by default, so messages for the user go to the terminal. @param {string} message */
+function say(message) {
+  process.stderr.write(`${message}\n`)
+}
+
 function sayOnce() {
   const said = new Set()
   return (/** @type {string} */ message) => {
-    if (!said.has(message)) process.stderr.write(`${message}\n`)
+    if (!said.has(message)) say(message)
     said.add(message)
   }
 }

@@ -12,7 +12,10 @@ export function refusalOf(input) {
   )
 }
 
-/** @param {string} binary */
-export function outageNotice(binary) {
-  return `thresh: cannot run ${binary}, so secrets are not being masked and nothing is shortened. Install thresh on PATH, or set THRESH_BIN.`
+/** @param {string} binary @param {string} host @param {boolean} [isOverride] Whether THRESH_BIN chose the binary. */
+export function outageNotice(binary, host, isOverride) {
+  const fix = isOverride ? 'Correct THRESH_BIN, or unset it' : `Run \`thresh init ${host}\` to repair it`
+  return `thresh: cannot run ${binary}, so secrets are not being masked and nothing is shortened. ${fix}.`
 }
+
+export const RECOVERY_NOTICE = 'thresh: running again.'

@@ -2,7 +2,7 @@
 import { execFile, spawn } from 'node:child_process'
 import { accessSync, chmodSync, constants, existsSync, statSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { outageNotice, refusalOf } from './outage.js'
+import { outageNotice, RECOVERY_NOTICE, refusalOf } from './outage.js'
 
 /**
  * @typedef {{session: string, cwd?: string, parent?: string, fork?: boolean,
@@ -168,7 +168,7 @@ export class Sidecar {
     const baseMs = method === 'call' || method === 'show' ? RETRIEVAL_DEADLINE_MS : DEADLINE_MS
     const result = await (await this.#running()).request(method, params, baseMs, fileBytes)
     this.#serving.worked()
-    this.outage = ''
+    this.#endOutage()
     return result
   }
 
@@ -249,6 +249,14 @@ export class Sidecar {
     return child
   }
 
+  /** The binary runs again, so the failures that it had before are no reason to wait. */
+  #endOutage() {
+    if (!this.outage) return
+    this.outage = ''
+    this.#serving.worked()
+    this.#notify(RECOVERY_NOTICE)
+  }
+
   /** Masks in a fresh process, or tells the user that it cannot. @param {string} text @param {string} [cwd] */
   async #maskAlone(text, cwd) {
     if (this.#masking.resting) return text
@@ -256,12 +264,12 @@ export class Sidecar {
     try {
       const masked = await pipeThroughMask(binary, text, cwd && existsSync(cwd) ? cwd : undefined)
       this.#masking.worked()
-      this.outage = ''
+      this.#endOutage()
       return masked
     } catch (error) {
       if (/** @type {{killed?: boolean}} */ (error).killed) this.#masking.failed()
       if (!this.outage) {
-        this.outage = outageNotice(binary)
+        this.outage = outageNotice(binary, this.#host, Boolean(process.env.THRESH_BIN))
         this.#notify(this.outage)
       }
       return text

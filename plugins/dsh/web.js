@@ -108,7 +108,7 @@ export class Web {
    * @param {Error} error @returns {Promise<never>} */
   async #explain(error) {
     await this.#engine.mask({ texts: [''] })
-    throw new Error(this.#engine.outage || `thresh: ${error.message}`)
+    throw new Error(this.#engine.outage || error.message)
   }
 }
 
