@@ -62,12 +62,14 @@ func splitRows(rows []sheet.Row) []sheet.Row {
 // ShowsFailedRun reports whether a CI step on page failed, or a tool's verdict says that its run did.
 // The exit status may not tell, as when a log is fetched or output goes through a pipe.
 func ShowsFailedRun(page *sheet.Sheet) bool {
-	for i := range page.Len() {
-		if page.Role(i) == sheet.Verdict && lineclass.Alarming(page.Line(i)) {
-			return true
-		}
-	}
-	return len(page.FailedStepEnds()) > 0
+	// A log that came inside JSON is among the rows, but not among the page's lines.
+	rows := page.BareRows(sheet.Ticket{Key: "key"})
+	return len(page.FailedStepEnds()) > 0 || slices.ContainsFunc(rows, tellsOfFailure)
+}
+
+func tellsOfFailure(row sheet.Row) bool {
+	isVerdict := row.Role == sheet.Verdict && !row.Marker
+	return (isVerdict && lineclass.Alarming(row.Text)) || strings.HasPrefix(row.Text, "##[error]")
 }
 
 // Summary quotes the lines that best tell what the output held. It only quotes, so it can give no false verdict.

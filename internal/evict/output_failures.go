@@ -11,6 +11,9 @@ import (
 
 // This file has the part of a chooser that shows failures and errors, and names those that do not fit.
 
+// Where a tool has told of the failure, other error lines are mostly the log of tests that passed.
+const maxErrorsBesideFailures = 10
+
 // takeFailures takes the core of one passage for each topic, then those passages whole, and then the repeats.
 func (c *chooser) takeFailures() {
 	blocks, errors, minor := c.sortPassages()
@@ -24,6 +27,9 @@ func (c *chooser) takeFailures() {
 	// Errors in a compiler's or a runner's wording have a turn of their own, however many others follow them.
 	isPlain := func(p passage) bool { return !namesFailure(c.rows[p.head].Text) }
 	reported := slices.DeleteFunc(slices.Clone(errors), isPlain)
+	if c.isExplained() {
+		errors = errors[:min(len(errors), maxErrorsBesideFailures)]
+	}
 	c.within(c.budget/10, func() { c.takeCores(reported) })
 	c.within(c.budget/6, func() { c.takeCores(errors) })
 

@@ -62,11 +62,13 @@ func (n noise) String() string {
 				kinds[i] = fmt.Sprintf("%d %s", count, kind)
 			}
 		}
-		amount := Count(n.lines, "line")
+		amount := Count(n.lines, "line") + " of "
 		if n.partial {
-			amount = "lines"
+			amount = "lines of "
+		} else if n.lines > 1 && n.counts[n.dropped[0]] == n.lines {
+			amount = "" // Each line is one of the things counted.
 		}
-		parts = append(parts, "cut "+amount+" of "+strings.Join(kinds, ", "))
+		parts = append(parts, "cut "+amount+strings.Join(kinds, ", "))
 	}
 	alsoDropped := func(kind string) bool { return slices.Contains(n.dropped, kind) }
 	trimmed := slices.DeleteFunc(slices.Clone(n.trimmed), alsoDropped)
