@@ -19,7 +19,7 @@ describe('hosts', { concurrency: 2 }, () => {
   for (const driver of drivers) {
     test(driver.name, { concurrency: 1 }, async t => {
       const host = await Host.bare(t, driver)
-      const without = driver.unguarded ? undefined : await decisions(host)
+      const without = driver.unguarded ? undefined : await decisions(host, driver.shellBeforeInit)
       await t.test('installing twice equals once, and uninstalling undoes it', () => installation(host))
       await host.install()
       if (without) {
@@ -40,27 +40,28 @@ describe('hosts', { concurrency: 2 }, () => {
 async function installation(host) {
   // Some hosts unpack large programs into their folder.
   const home = () => new Map(filesUnder(host.home).map(file => [file, statSync(file).size < 1e5 && host.read(file)]))
-  const init = (...flags) => host.thresh('init', host.driver.init, ...flags)
+  const init = (...more) => host.thresh('init', host.driver.init, ...more)
   const before = home()
-  await init('--dry-run')
+  const flags = host.driver.initFlags ?? []
+  await init('--dry-run', ...flags)
   assert.deepEqual(home(), before)
-  await init()
+  await init(...flags)
   const installed = home()
   assert.notDeepEqual(installed, before)
-  await init()
+  await init(...flags)
   assert.deepEqual(home(), installed)
   await init('--uninstall')
   assert.deepEqual(home(), before)
 }
 
 /** Which commands run under the user's rules. Nobody is there to answer, so one that is asked about does not. */
-async function decisions(host) {
+async function decisions(host, shell = host.driver.shell) {
   const agent = await host.boot(host.driver.command(host, true))
   const { allow, ask, deny } = RULES
   const commands = { allow, deny, compound: [...allow, '&&', ...deny], ask, unruled: ['touch', 'unruled'] }
   const ran = {}
   for (const [name, words] of Object.entries(commands)) {
-    await agent.shell(words.join(' '))
+    await agent.call(...shell(words.join(' ')))
     const file = join(host.workspace, words.at(-1))
     ran[name] = existsSync(file)
     rmSync(file, { force: true })

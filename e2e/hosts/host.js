@@ -3,6 +3,7 @@
 // A file in drivers/ exports a list of drivers, one for each way of running its host:
 //   name                    shown in the report
 //   init                    the host's name for `thresh init`
+//   initFlags?              further flags for it
 //   wire                    the provider's API (../lib/model.js)
 //   setUp(host, rules)      links the program, sets host.env and writes the user's settings. Runs once, before `thresh init`.
 //                           rules is {allow, ask, deny}, each the words that start a command
@@ -11,6 +12,7 @@
 //   command(host, guarded)  [program, args, env?] for one headless task. The rules decide if guarded; else all commands may run
 //   shell(command), read?(path), write?(path, content), delegate?(prompt)      a tool call, as [name, input].
 //                           With delegate, the wire must tell a subagent's conversation from its parent's
+//   shellBeforeInit?(command)   in place of shell, if `thresh init` changes the model's tools
 //   status?(code)           a pattern for the host's words on a failed command's exit status
 //   window?                 the model's context window, if the host compacts when the reported usage fills it
 //   unguarded?              true for a host that has no permission rules
@@ -62,7 +64,7 @@ export class Host extends Sandbox {
   async install() {
     mkdirSync(dirname(this.binary), { recursive: true })
     copyFileSync(threshBinary, this.binary)
-    await this.run(this.binary, ['init', this.driver.init])
+    await this.run(this.binary, ['init', this.driver.init, ...(this.driver.initFlags ?? [])])
     await this.driver.afterInit?.(this)
   }
 

@@ -44,6 +44,8 @@ type Site struct {
 
 	Profiles []string // These are dsh's profiles. None means all of them.
 	RTK      bool     // It switches on dsh's rtk route.
+
+	DirectTools bool // It takes Codex's shell and patch tools out of code mode.
 }
 
 // Within returns the project's folder of that name, or else the user's folder for the host.

@@ -9,14 +9,16 @@ import { installed } from '../host.js'
 
 const DECISIONS = { allow: 'allow', ask: 'prompt', deny: 'forbidden' }
 
-const settings = (model, url) => `model = "${model}"
+// With no model, Codex takes its default one.
+const settings = (model, url) => `${model ? `model = "${model}"` : ''}
 model_provider = "scripted"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 # Or its sandbox may leave mount points in the real /tmp.
 sandbox_workspace_write.exclude_slash_tmp = true
-features = { plugins = false, apps = false }
+features.plugins = false
+features.apps = false
 model_providers.scripted = { name = "scripted", base_url = "${url}/v1", env_key = "MODEL_KEY", wire_api = "responses" }
 `
 
@@ -66,7 +68,6 @@ const codex = model => ({
     )
     host.write(join(host.home, '.codex/rules/default.rules'), lines.join(''))
   },
-  afterInit: trustHooks,
   // In the read-only sandbox, only a rule lets a command write.
   command: (_host, guarded) => ['codex', ['exec', '--sandbox', guarded ? 'read-only' : 'workspace-write', 'go']],
 })
@@ -74,20 +75,43 @@ const codex = model => ({
 // A command that is still running when Codex stops waiting for it would come back in pieces.
 const run = cmd => ({ cmd, yield_time_ms: 30_000 })
 
+const inScript = command => ['exec', `text((await tools.exec_command(${JSON.stringify(run(command))})).output)`]
+
+const direct = {
+  shell: command => ['exec_command', run(command)],
+  status: code => new RegExp(`^Process exited with code ${code}$`, 'm'),
+  window: 272_000,
+  gets: { passing: true, failing: true, partial: true, references: true, check: true },
+  async afterInit(host) {
+    await trustHooks(host)
+    await host.run(host.binary, ['doctor', 'codex'])
+  },
+}
+
 export default [
   {
     ...codex('gpt-5.5'),
-    name: 'codex, direct tools',
-    shell: command => ['exec_command', run(command)],
+    ...direct,
+    name: 'codex, a model with direct tools',
     delegate: message => ['multi_agent_v1.spawn_agent', { message }],
-    window: 272_000,
-    status: code => new RegExp(`^Process exited with code ${code}$`, 'm'),
-    gets: { passing: true, failing: true, partial: true, references: true, check: true },
   },
   {
-    ...codex('gpt-6.2-sol'),
-    name: 'codex, code mode',
-    shell: command => ['exec', `text((await tools.exec_command(${JSON.stringify(run(command))})).output)`],
+    ...codex(),
+    ...direct,
+    name: 'codex, the default model with --direct-tools',
+    initFlags: ['--direct-tools'],
+    shellBeforeInit: inScript,
+  },
+  {
+    ...codex(),
+    name: 'codex, the default model in code mode',
+    shell: inScript,
     gets: {},
+    async afterInit(host) {
+      await trustHooks(host)
+      const doctor = host.start(host.binary, ['doctor', 'codex'])
+      assert.equal(await doctor.exited, 1)
+      assert.match(doctor.output, /code mode.*\n.*thresh init codex --direct-tools/)
+    },
   },
 ]

@@ -23,7 +23,10 @@ func target() install.Target {
 	return install.Target{
 		Name: "codex", Title: "Codex", Program: "codex", Folder: folder,
 		Advice: advice,
-		Faults: trustFaults,
+		Files:  files,
+		Faults: func(ctx context.Context, site install.Site) []install.Fault {
+			return append(trustFaults(ctx, site), codeModeFaults(ctx, site)...)
+		},
 		Hooks: &install.Hooks{
 			Settings: func(site install.Site) string { return filepath.Join(settingsFolder(site), "hooks.json") },
 			Grouped:  true,
@@ -48,9 +51,12 @@ func target() install.Target {
 
 func settingsFolder(site install.Site) string { return site.Within(".codex", folder(site.Home)) }
 
-func advice(install.Site) string {
-	return "Codex skips new hooks without a word: " + howToTrust + ".\n" +
-		"With a model that runs in code mode, as most do, Codex lets no hook shorten or mask a result."
+func advice(site install.Site) string {
+	trust := "Codex skips new hooks without a word: " + howToTrust + ".\n"
+	if _, direct := chosenSettings(site); direct {
+		return trust + "Its shell and patch tools are direct. " + directCosts + "."
+	}
+	return trust + "Note that " + codeModeProblem + ".\nTo change that, " + offerDirectTools(site) + "."
 }
 
 func sample(folder, output string) (hook.Fields, error) {
