@@ -64,6 +64,7 @@ type Handler struct {
 	Matcher        string `json:"matcher,omitempty"`
 	Command        string `json:"command,omitempty"`
 	CommandWindows string `json:"commandWindows,omitempty"`
+	Shell          string `json:"shell,omitempty"`
 	Bash           string `json:"bash,omitempty"`
 	PowerShell     string `json:"powershell,omitempty"`
 	Timeout        int    `json:"timeout,omitempty"`

@@ -43,8 +43,13 @@ func settingsFile(site install.Site) string {
 	return filepath.Join(site.Within(".claude", folder(site.Home)), "settings.json")
 }
 
+// handler names its shell on Windows, where Claude Code would otherwise choose by whether Git Bash is there.
 func handler(line install.Line) install.Handler {
-	return install.Handler{Type: "command", Command: line.POSIX(), Timeout: install.HookSeconds}
+	h := install.Handler{Type: "command", Command: line.Native(), Timeout: install.HookSeconds}
+	if line.Windows {
+		h.Shell = "powershell"
+	}
+	return h
 }
 
 // modFiles lists the mod's files. Claude Code loads a plugin among its skills with no entry in its settings.

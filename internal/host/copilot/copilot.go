@@ -30,18 +30,23 @@ func Host() host.Host {
 
 func tools() call.Tools {
 	return call.Tools{
-		"bash":           {Kind: call.Bash},
-		"view":           {Kind: call.Read},
-		"grep":           {Kind: call.Grep},
-		"rg":             {Kind: call.Grep},
-		"glob":           {Kind: call.Glob},
-		"edit":           {Kind: call.Edit},
-		"apply_patch":    {Kind: call.Edit},
-		"create":         {Kind: call.Write},
-		"skill":          {Instructs: true},
-		"ask_user":       {Instructs: true},
-		"update_todo":    {Instructs: true},
-		"exit_plan_mode": {Instructs: true},
+		"bash":             {Kind: call.Bash},
+		"read_bash":        {Kind: call.Bash}, // These two give the later output of a command that is still running.
+		"write_bash":       {Kind: call.Bash},
+		"powershell":       {Kind: call.Bash}, // Windows has these in place of the three above.
+		"read_powershell":  {Kind: call.Bash},
+		"write_powershell": {Kind: call.Bash},
+		"view":             {Kind: call.Read},
+		"grep":             {Kind: call.Grep},
+		"rg":               {Kind: call.Grep},
+		"glob":             {Kind: call.Glob},
+		"edit":             {Kind: call.Edit},
+		"apply_patch":      {Kind: call.Edit},
+		"create":           {Kind: call.Write},
+		"skill":            {Instructs: true},
+		"ask_user":         {Instructs: true},
+		"update_todo":      {Instructs: true},
+		"exit_plan_mode":   {Instructs: true},
 	}
 }
 
