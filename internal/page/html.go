@@ -42,7 +42,8 @@ func readHTML(text string) (Brief, bool) {
 		w.children(root)
 	}
 	brief := Brief{
-		Kind: HTML, Before: strings.TrimLeft(text[:from], "\r\n"), After: strings.TrimLeft(text[to:], "\r\n"), Text: w.out.String() + "\n",
+		Kind: HTML, Text: w.out.String() + "\n",
+		Before: strings.TrimLeft(text[:from], "\r\n"), After: strings.TrimLeft(text[to:], "\r\n"),
 		Note: "HTML page shown as text, without its tags, scripts and styles",
 	}
 	if w.menuLinks > 0 {

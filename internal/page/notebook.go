@@ -153,7 +153,8 @@ func layCells(cells []notebookCell) string {
 	room := outputRoom(cells)
 	var b strings.Builder
 	writeLines := func(text string) {
-		if text = strings.TrimRight(text, "\n"); text != "" {
+		text = strings.TrimRight(text, "\n")
+		if text != "" {
 			b.WriteString(text + "\n")
 		}
 	}

@@ -78,7 +78,10 @@ func TestHTMLKeepsMeaning(t *testing.T) {
 		{"<pre><div>if a:</div><div>  <b>b</b>(&lt;)</div></pre>", "```\nif a:\n  b(<)\n```", ""},
 		{"<pre>```\nx\n```</pre>", "````\n```\nx\n```\n````", ""},
 		{"<ol start=4><li>four<li>five</ol>", "4. four\n5. five", ""},
-		{"<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>d<td>e<td>f</table>", "| a | b | | c\n| ^ | d | e | f", ""},
+		{
+			"<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>d<td>e<td>f</table>",
+			"| a | b | | c\n| ^ | d | e | f", "",
+		},
 		{`<h2>Use<a href="#use">¶</a></h2>`, "## Use\n", ""},
 		{"<div hidden>The other tab</div>", "The other tab", ""},
 		{"<main>x</main><div>" + menu + "</div><div>Version 2 is retired.</div>", "is retired", "Alpha"},
@@ -162,10 +165,11 @@ func notebook(cells int) string {
 			log = append(log, fmt.Sprintf("epoch %d loss 0.%d\n", epoch, 900-epoch))
 		}
 		log[45] = "WARNING: gradient overflow\n"
-		list = append(list, object{"cell_type": "code", "source": []string{fmt.Sprintf("fit(%d)", i)}, "outputs": []object{
+		outputs := []object{
 			{"output_type": "display_data", "data": object{"image/png": strings.Repeat("iVBOR", 900)}},
 			{"output_type": "stream", "name": "stdout", "text": log},
-		}})
+		}
+		list = append(list, object{"cell_type": "code", "source": fmt.Sprintf("fit(%d)", i), "outputs": outputs})
 	}
 	data, _ := json.MarshalIndent(object{"cells": list, "nbformat": 4}, "", " ")
 	return string(data) + "\n"

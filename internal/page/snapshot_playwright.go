@@ -64,9 +64,9 @@ func (t *tree) addItem(item string, indent int) bool {
 		}
 		key = key[len(e.name):]
 	}
-	for key = strings.TrimSpace(key); key != ""; key = strings.TrimSpace(key) {
+	for strings.TrimSpace(key) != "" {
 		var state string
-		state, key, _ = strings.Cut(strings.TrimPrefix(key, "["), "]")
+		state, key, _ = strings.Cut(strings.TrimLeft(key, " ["), "]")
 		switch name, setting, _ := strings.Cut(state, "="); {
 		case name == "ref":
 			e.ref = setting

@@ -13,7 +13,11 @@ const maxAssets = 12
 
 // reduceAssets keeps the largest of the files that a bundler lists.
 func reduceAssets(in Input, s *sheet.Sheet) bool {
-	if in.MayHoldSource || !in.has("vite v#*", "✓ built in *", "[vite] *", "✓ # modules transformed.", "ESM *", "CJS *", "webpack #* compiled *", "⚡ Done in *") {
+	signs := []string{
+		"vite v#*", "✓ built in *", "[vite] *", "✓ # modules transformed.", "ESM *", "CJS *",
+		"webpack #* compiled *", "⚡ Done in *",
+	}
+	if in.MayHoldSource || !in.has(signs...) {
 		return false
 	}
 	type asset struct{ line, size int }

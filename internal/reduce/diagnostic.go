@@ -59,6 +59,7 @@ func reduceDiagnostics(in Input, s *sheet.Sheet) bool {
 	return true
 }
 
+// readDiagnostic reads the diagnostic that starts at line i, in whichever tool's layout it has.
 func readDiagnostic(in Input, s *sheet.Sheet, i int) (diagnostic, bool) {
 	text, next := in.text(i), in.text(i+1)
 	d := diagnostic{from: i, to: i + 1}
@@ -73,12 +74,8 @@ func readDiagnostic(in Input, s *sheet.Sheet, i int) (diagnostic, bool) {
 		d.severity, d.padded = severityOfSign(text), true
 		d.to = bodyEnd(s, i+2, func(j int) bool { return like(s.Line(j), " *") && in.text(j) != "" })
 	case strings.HasSuffix(text, "━━━") && !strings.HasPrefix(text, "━"): // biome
-		sign := in.nextText(i)
-		for isBiomeTotal(in, sign) {
-			sign = in.nextText(sign)
-		}
-		d.severity, d.padded = severityOfSign(in.text(sign)), true
-		d.to = bodyEnd(s, i+1, func(j int) bool { return in.text(j) == "" || like(s.Line(j), "  *") || isBiomeTotal(in, j) })
+		d.severity, d.padded = severityOfSign(biomeMessage(in, i)), true
+		d.to = biomeEnd(in, s, i)
 	case like(text, "✘ [ERROR] *", "▲ [WARNING] *"): // esbuild
 		d.severity = severityOfSign(text)
 		d.to = bodyEnd(s, i+1, func(j int) bool { return s.Line(j) == "" || like(s.Line(j), "  *") })
@@ -101,9 +98,25 @@ func readDiagnostic(in Input, s *sheet.Sheet, i int) (diagnostic, bool) {
 	return d, true
 }
 
+// biomeMessage returns the first line of text under the heading at line i.
+func biomeMessage(in Input, i int) string {
+	i = in.nextText(i)
+	for isBiomeTotal(in, i) {
+		i = in.nextText(i)
+	}
+	return in.text(i)
+}
+
+// biomeEnd returns the end of the diagnostic whose heading is at line i.
+func biomeEnd(in Input, s *sheet.Sheet, i int) int {
+	return bodyEnd(s, i+1,
+		func(j int) bool { return in.text(j) == "" || like(s.Line(j), "  *") || isBiomeTotal(in, j) })
+}
+
 // isBiomeTotal reports whether line i is a total, which biome writes to another stream, amid a diagnostic.
 func isBiomeTotal(in Input, i int) bool {
-	totals := []string{"Checked # file* in *", "Found # *.", "Skipped # suggested fixes.", "If you wish to apply the suggested *"}
+	totals := []string{"Checked # file* in *", "Found # *.", "Skipped # suggested fixes.",
+		"If you wish to apply the suggested *"}
 	next := i
 	for n := 0; n < 2*len(totals) && like(in.text(next), totals...); n++ {
 		next = in.nextText(next)
@@ -112,9 +125,11 @@ func isBiomeTotal(in Input, i int) bool {
 }
 
 func inRustFrame(line string) bool {
-	return like(line, " *", "# *", "help: *", "note: *", "info: *", "...*", "|*", "- *") && !like(line, "   Compiling *", "    Checking *", "    Finished *")
+	return like(line, " *", "# *", "help: *", "note: *", "info: *", "...*", "|*", "- *") &&
+		!like(line, "   Compiling *", "    Checking *", "    Finished *")
 }
 
+// isLintRow reports whether text is like "12:5  error  message", as listed under a file's name.
 func isLintRow(text string) bool {
 	return like(text, "#:#  *") && like(text, "* error  *", "* warning  *", "* ✖  *", "* ⚠  *")
 }
@@ -137,7 +152,8 @@ func locatedEnd(in Input, s *sheet.Sheet, from int) int {
 // locate reads "path:1:2: message" and its like: "path(1,2): error", "path:1:2 - error", "path:1: warning:".
 func (d *diagnostic) locate(text string) bool {
 	end := 0
-	for ; end+1 < len(text) && (text[end] != ':' && text[end] != '(' || !isDigit(text[end+1])); end++ {
+	startsPlace := func(i int) bool { return (text[i] == ':' || text[i] == '(') && isDigit(text[i+1]) }
+	for ; end+1 < len(text) && !startsPlace(end); end++ {
 		if text[end] == ' ' {
 			return false
 		}
@@ -196,11 +212,14 @@ func severityOfSign(text string) severity {
 func markTotals(in Input, s *sheet.Sheet) {
 	sections(s, func(i int) int {
 		switch text := in.text(i); {
-		case like(text, "Found # *", "# error*", "# warning*", "# issues:", "✖ # problem*", "error: could not compile *", "error: aborting due to *"):
+		case like(text, "Found # *", "# error*", "# warning*", "# issues:", "✖ # problem*",
+			"error: could not compile *", "error: aborting due to *"):
 			s.Mark(i, i+1, sheet.Verdict)
-		case like(text, "For more information about *--explain*", "Some errors have detailed explanations: *", "https://www.shellcheck.net/wiki/SC# -- *", "For more information:"):
+		case like(text, "For more information about *--explain*", "Some errors have detailed explanations: *",
+			"https://www.shellcheck.net/wiki/SC# -- *", "For more information:"):
 			discard(s, i, "pointers to manuals")
-		case like(text, "In file included from /usr/*"), like(text, "from *:#:", "from *:#,") && s.Hidden(max(i-1, 0)):
+		case like(text, "In file included from /usr/*"),
+			like(text, "from *:#:", "from *:#,") && s.Hidden(max(i-1, 0)):
 			discard(s, i, systemNotes)
 		}
 		return i

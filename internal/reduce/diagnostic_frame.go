@@ -20,6 +20,7 @@ type framer struct {
 	cuts   []int           // this diagnostic's dropped and trimmed lines
 }
 
+// show lays out one diagnostic.
 func (f *framer) show(d diagnostic) {
 	s := f.s
 	f.cuts = f.cuts[:0]
@@ -37,13 +38,13 @@ func (f *framer) show(d diagnostic) {
 		switch {
 		case s.Hidden(i): // it is a row that is listed under its rule
 			f.cuts = append(f.cuts, i)
-		case text == "" || text == "|" || d.padded && strings.HasSuffix(text, "· │") && madeOf(text, "· │"):
+		case text == "", text == "|", d.padded && strings.HasSuffix(text, "· │") && madeOf(text, "· │"):
 			s.Omit(i)
 		case isUnderline(f.in.text(i+1)) && !isUnderline(text):
 			// This is source without a gutter, whatever it looks like.
 		case fixing && (quoted || hasGutter(text) || like(s.Line(i), "  *- *")):
 			f.drop(i, "suggested diffs")
-		case quoted && pointing && !q.pointed && q.sign == 0 && !isAnnotation(f.in.text(i+1)) && !lineclass.Alarming(q.code):
+		case quoted && pointing && f.isContext(i, q):
 			f.drop(i, "source context")
 		case quoted:
 			f.showQuote(i, q, d)
@@ -66,6 +67,12 @@ func (f *framer) points(d diagnostic) bool {
 	return false
 }
 
+// isContext reports whether quoted line i is only a neighbour of the culprit.
+func (f *framer) isContext(i int, q quote) bool {
+	return !q.pointed && q.sign == 0 && !isAnnotation(f.in.text(i+1)) && !lineclass.Alarming(q.code)
+}
+
+// showQuote shows a line of source once, however often the diagnostic and its notes quote it.
 func (f *framer) showQuote(i int, q quote, d diagnostic) {
 	s := f.s
 	next, _ := parseQuote(f.in.text(i + 1))
@@ -91,11 +98,14 @@ func (f *framer) showQuote(i int, q quote, d diagnostic) {
 	}
 }
 
+// showRemark shows what a line under the source says, without the strokes that it is drawn with.
 func (f *framer) showRemark(i int, text string, d diagnostic) {
 	s := f.s
 	switch {
 	case d.padded && strings.HasPrefix(text, "│") && madeOf(strings.TrimLeft(text, "│ "), "+- "):
-	case text == "^" && like(d.place, ":#:") && !strings.Contains(s.Line(i), "\t"): // javac gives the column in no other way
+		// These signs say by their columns what changes in the line above, so they stay where they are.
+	case text == "^" && like(d.place, ":#:") && !strings.Contains(s.Line(i), "\t"):
+		// javac gives the column in no other way.
 		s.Reformat(i, "^ column "+strconv.Itoa(f.in.depth(i)+1))
 	case isUnderline(text), like(text, "`----", "╰────*", "───╯"):
 		s.Omit(i)
@@ -125,7 +135,8 @@ func (f *framer) showRemark(i int, text string, d diagnostic) {
 // explainOnce drops the advice that biome gives again with each breach of a rule.
 func (f *framer) explainOnce(i int, text string, d diagnostic) {
 	const minBytes = 40
-	if !d.padded || !like(text, "i *", "ℹ *") || len(text) < minBytes || f.in.text(i+1) != "" || lineclass.Alarming(text) {
+	isAdvice := d.padded && like(text, "i *", "ℹ *") && f.in.text(i+1) == ""
+	if !isAdvice || len(text) < minBytes || lineclass.Alarming(text) {
 		return
 	}
 	if _, quotes := parseQuote(f.in.text(i + 2)); quotes && !like(text, "*afe fix: *") {
@@ -141,7 +152,9 @@ func (f *framer) explainOnce(i int, text string, d diagnostic) {
 func (f *framer) mark(d diagnostic) {
 	s := f.s
 	s.Mark(d.from, d.to, sheet.Content)
-	if d.severity > errorLevel && f.in.Exit != 0 && (d.severity == warningLevel || d.from == 0 || s.Role(d.from-1) != sheet.Failure) {
+	followsFailure := d.from > 0 && s.Role(d.from-1) == sheet.Failure
+	isAside := d.severity == warningLevel || (d.severity == noteLevel && !followsFailure)
+	if isAside && f.in.Exit != 0 {
 		return
 	}
 	from := d.from

@@ -19,8 +19,9 @@ func dropSystemNotes(s *sheet.Sheet, all []diagnostic) []diagnostic {
 	dropping := false
 	return slices.DeleteFunc(all, func(d diagnostic) bool {
 		system := like(d.path, "/usr/include/*", "/usr/lib/*", "*/include/c++/*", "*.sdk/usr/include/*")
-		dropping = d.severity == noteLevel &&
-			(system && like(d.message, "note: candidate*", "note: in instantiation of *", "note:   *", "  *") || dropping && like(d.message, "note:   *"))
+		starts := system && like(d.message, "note: candidate*", "note: in instantiation of *", "note:   *", "  *")
+		continues := dropping && like(d.message, "note:   *")
+		dropping = d.severity == noteLevel && (starts || continues)
 		for i := d.from; dropping && i < d.to; i++ {
 			discard(s, i, systemNotes)
 		}
@@ -50,7 +51,8 @@ func gatherRepeats(s *sheet.Sheet, run []diagnostic) []diagnostic {
 	// A note belongs to the line above it, so neither may move.
 	alone := func(k int) bool {
 		d := run[k]
-		return d.path != "" && d.to == d.from+1 && d.severity != noteLevel && (k+1 == len(run) || run[k+1].severity != noteLevel)
+		hasNote := k+1 < len(run) && run[k+1].severity == noteLevel
+		return d.path != "" && d.to == d.from+1 && d.severity != noteLevel && !hasNote
 	}
 	repeats := map[string][]int{}
 	for k, d := range run {

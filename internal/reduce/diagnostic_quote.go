@@ -14,11 +14,14 @@ type quote struct {
 func parseQuote(text string) (q quote, ok bool) {
 	text, q.pointed = strings.CutPrefix(text, "> ")
 	rest := strings.TrimLeft(text, "0123456789 ")
-	if q.number = strings.TrimSpace(text[:len(text)-len(rest)]); q.number == "" || !strings.HasSuffix(text[:len(text)-len(rest)], " ") {
+	gutter := text[:len(text)-len(rest)]
+	q.number = strings.TrimSpace(gutter)
+	if q.number == "" || !strings.HasSuffix(gutter, " ") {
 		return quote{}, false
 	}
 	if code, boxed := strings.CutPrefix(rest, "│"); boxed {
-		if q.code = strings.TrimPrefix(code, " "); like(q.code, "- *", "+ *", "-", "+") {
+		q.code = strings.TrimPrefix(code, " ")
+		if like(q.code, "- *", "+ *", "-", "+") {
 			q.sign = q.code[0]
 		}
 		return q, true
@@ -26,7 +29,8 @@ func parseQuote(text string) (q quote, ok bool) {
 	if !like(rest, "|", "| *", "-", "- *", "+", "+ *", "~ *") {
 		return quote{}, false
 	}
-	if q.code = rest[min(2, len(rest)):]; rest[0] != '|' {
+	q.code = rest[min(len("| "), len(rest)):]
+	if rest[0] != '|' {
 		q.sign = rest[0]
 	}
 	q.pointed = q.pointed || like(q.code, "/ *", "|*", ",->*")
@@ -91,7 +95,8 @@ func (f *framer) subject(i int, label string) string {
 	}
 	from, to := strings.LastIndexByte(strokes[:at], ' ')+1, at+strings.IndexByte(strokes[at:]+" ", ' ')
 	// Columns are bytes only in plain ASCII.
-	if to > len(code) || to-from > maxBytes || strings.ContainsFunc(code[:to], func(r rune) bool { return r < ' ' || r > '~' }) {
+	isWide := func(r rune) bool { return r < ' ' || r > '~' }
+	if to > len(code) || to-from > maxBytes || strings.ContainsFunc(code[:to], isWide) {
 		return ""
 	}
 	return "`" + code[from:to] + "`: "

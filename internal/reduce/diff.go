@@ -22,7 +22,8 @@ func reduceDiffs(in Input, s *sheet.Sheet) bool {
 	}
 	// In a patch that is read from a file, the headers are that file's own lines.
 	prints := shell.Understand(in.Pipelines).Prints
-	verbatim := prints&(shell.File|shell.Matches) != 0 && (prints&shell.Diff == 0 || like(in.Line, "*.patch*", "*.diff*"))
+	mayBePatchFile := prints&shell.Diff == 0 || like(in.Line, "*.patch*", "*.diff*")
+	verbatim := prints&(shell.File|shell.Matches) != 0 && mayBePatchFile
 	first := true
 	return sections(s, func(i int) int {
 		switch line := s.Line(i); {
@@ -47,8 +48,7 @@ func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int 
 	heading := s.Line(from)
 	file := sameFile(heading)
 	body, deleted := from+1, false
-	for s.Free(body) && like(s.Line(body), "index *..*", "--- *", "+++ *", "new file mode #", "deleted file mode #", "old mode #",
-		"new mode #", "similarity index #%", "dissimilarity index #%", "rename from *", "rename to *", "copy from *", "copy to *", "Binary files * differ") {
+	for s.Free(body) && isDiffHeader(s.Line(body)) {
 		body++
 	}
 	s.Mark(from, body, sheet.Content)
@@ -79,10 +79,17 @@ func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int 
 			s.Omit(i)
 		}
 	}
-	if kind := foldableKind(s, file, body, deleted); kind != "" && hunks.end-body > maxUnfoldedBody && !in.asksFor(file) {
+	kind := foldableKind(s, file, body, deleted)
+	if kind != "" && hunks.end-body > maxUnfoldedBody && !in.asksFor(file) {
 		s.Collapse(body, hunks.end, fmt.Sprintf("%s, +%d -%d lines", kind, hunks.added, hunks.removed))
 	}
 	return hunks.end
+}
+
+func isDiffHeader(line string) bool {
+	return like(line, "index *..*", "--- *", "+++ *", "new file mode #", "deleted file mode #", "old mode #",
+		"new mode #", "similarity index #%", "dissimilarity index #%", "rename from *", "rename to *", "copy from *",
+		"copy to *", "Binary files * differ")
 }
 
 // sameFile returns x from "diff --git a/x b/x", or "" if the two names differ.
@@ -105,20 +112,24 @@ func unquotePath(name string) string {
 		return name
 	}
 	plain, err := strconv.Unquote(name)
-	if err != nil || !utf8.ValidString(plain) || strings.ContainsFunc(plain, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	isUnprintable := func(r rune) bool { return !unicode.IsPrint(r) }
+	if err != nil || !utf8.ValidString(plain) || strings.ContainsFunc(plain, isUnprintable) {
 		return name
 	}
 	return plain
 }
 
+// foldableKind names the kind of a file whose diff nobody reads line by line, or returns "".
 func foldableKind(s *sheet.Sheet, file string, body int, deleted bool) string {
 	switch name := path.Base(file); {
-	case like(name, "*.lock", "*-lock.json", "*-lock.yaml", "go.sum", "go.work.sum", "npm-shrinkwrap.json", "packages.lock.json", "gradle.lockfile", ".terraform.lock.hcl", "Package.resolved"):
+	case like(name, "*.lock", "*-lock.json", "*-lock.yaml", "go.sum", "go.work.sum", "npm-shrinkwrap.json",
+		"packages.lock.json", "gradle.lockfile", ".terraform.lock.hcl", "Package.resolved"):
 		return "lock file"
 	case deleted:
 		return "deleted file's body"
 	case like(name, "*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.pb.go", "*_pb2.py", "*.pb.cc", "*.pb.h"),
-		like(s.Line(body), "@@ -* +1,*") && like(s.Line(body+1), "+// Code generated * DO NOT EDIT.", " // Code generated * DO NOT EDIT."):
+		like(s.Line(body), "@@ -* +1,*") &&
+			like(s.Line(body+1), "+// Code generated * DO NOT EDIT.", " // Code generated * DO NOT EDIT."):
 		return "generated file"
 	}
 	return ""

@@ -79,8 +79,8 @@ func decodeFilters(file string, data []byte) ([]*Filter, error) {
 	}
 	data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&doc); err != nil {
-		if err = decodeProblem(file, err); err != nil {
-			return nil, err
+		if problem := decodeProblem(file, err); problem != nil {
+			return nil, problem
 		}
 	}
 	if doc.Version != nil && *doc.Version != 1 {

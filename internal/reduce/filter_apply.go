@@ -72,7 +72,10 @@ func (f *Filter) matches(c shell.Command) bool {
 	}
 	written := strings.Join(c.Args, " ")
 	plain := c.Name() + written[len(c.Args[0]):]
-	for _, launcher := range [...]string{"npx ", "bunx ", "uvx ", "pnpm exec ", "pnpm dlx ", "uv run ", "poetry run ", "bundle exec ", "python -m ", "python3 -m "} {
+	for _, launcher := range [...]string{
+		"npx ", "bunx ", "uvx ", "pnpm exec ", "pnpm dlx ", "uv run ", "poetry run ", "bundle exec ",
+		"python -m ", "python3 -m ",
+	} {
 		if inner, ok := strings.CutPrefix(plain, launcher); ok && f.command.Matches(inner) {
 			return true
 		}

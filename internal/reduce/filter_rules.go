@@ -60,7 +60,7 @@ func joinSurvivors(lines []survivor) string {
 	return strings.Join(texts, "\n")
 }
 
-// choose applies the rules in order. Unless sweeping, it applies only those that name the noise.
+// choose applies the rules in order. Those that cut whatever they do not name apply only when sweeping.
 func (r *rules) choose(lines []string, sweeping bool) selection {
 	left := make([]survivor, len(lines))
 	for i, text := range lines {
@@ -72,7 +72,7 @@ func (r *rules) choose(lines []string, sweeping bool) selection {
 		}
 	}
 	left = slices.DeleteFunc(left, func(l survivor) bool {
-		return matchesAny(r.strip, l.text) || sweeping && len(r.keep) > 0 && !matchesAny(r.keep, l.text)
+		return matchesAny(r.strip, l.text) || (sweeping && len(r.keep) > 0 && !matchesAny(r.keep, l.text))
 	})
 	if !sweeping {
 		return selection{survivors: left}
@@ -92,7 +92,8 @@ func (r *rules) choose(lines []string, sweeping bool) selection {
 
 func (r *rules) rewrite(text string) string {
 	for i, re := range r.replace {
-		if with := r.spec.Replace[i].Replacement; re.MayMatch(text) && (len(text)+1)*(len(with)+1) <= maxReplacedBytes {
+		with := r.spec.Replace[i].Replacement
+		if re.MayMatch(text) && (len(text)+1)*(len(with)+1) <= maxReplacedBytes {
 			text = re.Compiled().ReplaceAllString(text, with)
 		}
 	}
@@ -116,7 +117,8 @@ func (r *rules) matchOutput(lines []survivor) (selection, bool) {
 func (c *selection) limit(from, to int, verb string) {
 	if from < to {
 		c.capped = append(c.capped, c.survivors[from:to]...)
-		c.survivors = slices.Replace(c.survivors, from, to, survivor{-1, fmt.Sprintf("... (%d lines %s)", to-from, verb)})
+		note := survivor{-1, fmt.Sprintf("... (%d lines %s)", to-from, verb)}
+		c.survivors = slices.Replace(c.survivors, from, to, note)
 	}
 }
 

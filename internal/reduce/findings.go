@@ -48,6 +48,7 @@ func readFindings(in Input, s *sheet.Sheet, all []diagnostic) []finding {
 	return findings
 }
 
+// headingAbove returns the line that names the file, module or function of the diagnostics from d on, if any does.
 func headingAbove(in Input, s *sheet.Sheet, d diagnostic) *heading {
 	above := in.text(d.from - 1)
 	rest, namesFile := strings.CutPrefix(above, d.path)
@@ -67,11 +68,7 @@ func readFinding(in Input, d diagnostic) finding {
 		location, rest, _ := strings.Cut(strings.TrimRight(text, "━ "), " ")
 		f.path, f.place = splitLocation(location)
 		f.rule, _, _ = strings.Cut(rest, " ")
-		sign := in.nextText(d.from)
-		for isBiomeTotal(in, sign) {
-			sign = in.nextText(sign)
-		}
-		f.message = in.text(sign)
+		f.message = biomeMessage(in, d.from)
 		return f
 	case like(next, "--> *", ",-[*]", "╭─[*]"): // rustc, ruff, oxlint
 		f.path, f.place = splitLocation(strings.TrimSuffix(strings.TrimLeft(next, "-> ,╭─["), "]"))

@@ -31,7 +31,8 @@ func TestARareFindingStandsOutAmongAnyNumber(t *testing.T) {
 				}
 			}
 			got := shown(reduced(tool, 1, output.String()))
-			for _, want := range []string{"rareRule", "f9001.", "rareName", "f9002.", fmt.Sprint(count/3-1, " more of")} {
+			others := fmt.Sprint(count/3-1, " more of")
+			for _, want := range []string{"rareRule", "f9001.", "rareName", "f9002.", others} {
 				if !strings.Contains(got, want) || len(got) > 20<<10 {
 					t.Errorf("%s, %d findings: %q is not in these %d bytes:\n%.2000s", tool, count, want, len(got), got)
 				}
@@ -86,7 +87,8 @@ func TestOnlyAFormattersDiffComesToALine(t *testing.T) {
 		"black --diff .; python cmp.py": false,
 	} {
 		got := shown(reduced(command, 1, diff))
-		if strings.Contains(got, "a.py: needs formatting in 20 places") != brief || strings.Contains(got, "+x = 7") == brief {
+		if strings.Contains(got, "a.py: needs formatting in 20 places") != brief ||
+			strings.Contains(got, "+x = 7") == brief {
 			t.Errorf("%s: got\n%s", command, got)
 		}
 	}

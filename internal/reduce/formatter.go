@@ -88,7 +88,7 @@ func readReformatting(in Input, s *sheet.Sheet, i int, unified bool) reformattin
 		r.to = bodyEnd(s, i+1, func(j int) bool { return like(s.Line(j), "", " *", "+*", "-*") })
 	case like(line, "* format ━*") && like(in.text(in.nextText(i)), "* Formatter would have printed *"): // biome
 		r.file, _, _ = strings.Cut(line, " format ━")
-		r.to = bodyEnd(s, i+1, func(j int) bool { return like(s.Line(j), "", "  *") || isBiomeTotal(in, j) })
+		r.to = biomeEnd(in, s, i)
 	case unified:
 		header := i
 		if strings.HasPrefix(line, "diff ") {

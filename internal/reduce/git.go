@@ -8,7 +8,10 @@ import (
 
 // reduceGitStatus lists the files of one state together and drops the standing advice.
 func reduceGitStatus(in Input, s *sheet.Sheet) bool {
-	headings := []string{"Changes to be committed:", "Changes not staged for commit:", "Untracked files:", "Unmerged paths:", "Ignored files:"}
+	headings := []string{
+		"Changes to be committed:", "Changes not staged for commit:", "Untracked files:", "Unmerged paths:",
+		"Ignored files:",
+	}
 	if !in.has(headings...) || !in.mayBeFrom("git") {
 		return false
 	}
@@ -31,6 +34,7 @@ func reduceGitStatus(in Input, s *sheet.Sheet) bool {
 	})
 }
 
+// readStatusRun gathers the files from line from on that have the same state, such as "modified".
 func readStatusRun(s *sheet.Sheet, from int, stateless bool) int {
 	state, _, _ := strings.Cut(s.Line(from), ": ")
 	if stateless || state == s.Line(from) {
@@ -46,7 +50,8 @@ func reduceGitLists(in Input, s *sheet.Sheet) bool {
 	}
 	only := in.only()
 	listing := only.Name() == "git" && in.Exit == 0 && !in.MayHoldSource &&
-		in.Runs("log", "reflog", "shortlog", "status", "branch", "tag", "for-each-ref", "ls-tree", "ls-remote", "rev-list", "list")
+		in.Runs("log", "reflog", "shortlog", "status", "branch", "tag", "for-each-ref", "ls-tree", "ls-remote",
+			"rev-list", "list")
 	branches := in.Runs("branch")
 	return sections(s, func(i int) int {
 		line := s.Line(i)
@@ -74,7 +79,8 @@ func reduceGitLists(in Input, s *sheet.Sheet) bool {
 func tightenBranch(s *sheet.Sheet, i int) {
 	line := s.Line(i)
 	name, rest, _ := strings.Cut(line[2:], " ")
-	if rest = strings.TrimLeft(rest, " "); rest != "" {
+	rest = strings.TrimLeft(rest, " ")
+	if rest != "" {
 		tighten(s, i, strings.TrimLeft(line[:2], " ")+name+" "+rest)
 	}
 }
@@ -88,7 +94,7 @@ func isStatRow(line string) bool {
 		return false
 	}
 	count, graph, _ := strings.Cut(strings.TrimSpace(line[bar+2:]), " ")
-	return count == "Bin" || like(count, "#") && (graph == "" || madeOf(graph, "+-"))
+	return count == "Bin" || (like(count, "#") && strings.Trim(graph, "+-") == "")
 }
 
 // readStat reads the rows of --stat. Only their total proves them to be that.

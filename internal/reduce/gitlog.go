@@ -52,12 +52,15 @@ func (h *history) edges(i int) string {
 	return ""
 }
 
+// read lays out the commit that starts at line from, and returns its end.
 func (h *history) read(from int) int {
 	s := h.s
 	h.indent = len(s.Line(from)) - len(strings.TrimLeft(s.Line(from), graphStrokes))
 	graph, heading := h.split(from)
 	rest, ok := strings.CutPrefix(heading, "commit ")
-	if hash, _, _ := strings.Cut(rest, " "); !ok || !isHash(hash) || graph != "" && !strings.Contains(graph, "*") {
+	hash, _, _ := strings.Cut(rest, " ")
+	onNode := graph == "" || strings.Contains(graph, "*")
+	if !ok || !isHash(hash) || !onNode {
 		return from
 	}
 	message := from + 1
@@ -71,9 +74,10 @@ func (h *history) read(from int) int {
 	for ; end < s.Len(); end++ {
 		graph, line := h.split(end)
 		text, indented := strings.CutPrefix(line, "    ")
+		isGap := line == "" && (graph != "" || like(h.text(end+1), "    *"))
 		if indented && text != "" {
 			s.Reformat(end, graph+" "+text)
-		} else if indented || line == "" && (graph != "" || like(h.text(end+1), "    *")) {
+		} else if indented || isGap {
 			tighten(s, end, h.edges(end))
 		} else {
 			break
@@ -86,6 +90,7 @@ func (h *history) read(from int) int {
 	return end
 }
 
+// shortenHeader puts the hash, author and date on one line. An author's address is said only once.
 func (h *history) shortenHeader(from, to int) {
 	author, hasAuthor := strings.CutPrefix(h.text(to-2), "Author: ")
 	date, hasDate := strings.CutPrefix(h.text(to-1), "Date: ")
@@ -113,12 +118,13 @@ func (h *history) shortenHeader(from, to int) {
 
 // shortDate shortens git's default "Sat Apr 11 10:13:00 2026 +0000"; any other form was asked for.
 func (h *history) shortDate(date string) string {
+	const month, day, clock, year, zone = 1, 2, 3, 4, 5
 	f := strings.Fields(date)
-	if len(f) != 6 || !like(f[3], "#:#:#") {
+	if len(f) != zone+1 || !like(f[clock], "#:#:#") {
 		return strings.TrimSpace(date)
 	}
-	short := f[1] + " " + f[2] + " " + f[3][:strings.LastIndexByte(f[3], ':')]
-	if era := f[4] + " " + f[5]; era != h.era {
+	short := f[month] + " " + f[day] + " " + f[clock][:strings.LastIndexByte(f[clock], ':')]
+	if era := f[year] + " " + f[zone]; era != h.era {
 		h.era = era
 		return short + " " + era
 	}
@@ -139,7 +145,8 @@ func reduceBlame(in Input, s *sheet.Sheet) bool {
 			return i
 		}
 		if commit := squeeze(line[:number]) + ")"; commit != previous || s.Role(i-1) != sheet.Source {
-			if previous = commit; seen[commit] && strings.HasPrefix(commit, hash+" (") {
+			previous = commit
+			if seen[commit] && strings.HasPrefix(commit, hash+" (") {
 				commit = hash
 			}
 			seen[previous] = true

@@ -20,6 +20,7 @@ const (
 // minAlike is how many entries of a kind make up for the line that says what they share.
 const minAlike = 3
 
+// An entry is a row of `ls -l`.
 type entry struct {
 	line    int
 	columns [lsColumns]string
@@ -50,6 +51,7 @@ func reduceLongListing(in Input, s *sheet.Sheet) bool {
 	})
 }
 
+// shareColumns says above line top what most entries have in each column, and leaves that out of their rows.
 func shareColumns(s *sheet.Sheet, top int, kind, suffix string, entries []entry) {
 	if len(entries) < minAlike {
 		return
@@ -87,7 +89,8 @@ func commonest(entries []entry, column int) string {
 	counts, best, most := map[string]int{}, "", 1
 	for _, e := range entries {
 		value := e.columns[column]
-		if counts[value]++; counts[value] > most {
+		counts[value]++
+		if counts[value] > most {
 			best, most = value, counts[value]
 		}
 	}
@@ -96,7 +99,8 @@ func commonest(entries []entry, column int) string {
 
 // parseEntry reads a row with ls's default or long-iso time. Any other is left as it is.
 func parseEntry(line string) (e entry, ok bool) {
-	if len(line) < 10 || !madeOf(line[:1], "-dlps") || !madeOf(line[1:10], "-rwxsStT") {
+	const modeBytes = len("-rw-r--r--")
+	if len(line) < modeBytes || !madeOf(line[:1], "-dlps") || !madeOf(line[1:modeBytes], "-rwxsStT") {
 		return e, false
 	}
 	next := func() (word string) {
@@ -106,7 +110,8 @@ func parseEntry(line string) (e entry, ok bool) {
 	e.columns = [lsColumns]string{next(), next(), next() + " " + next(), next(), next() + " " + next()}
 	time := &e.columns[timeColumn]
 	if !like(*time, "#-#-# #:#") {
-		if *time += " " + next(); !like(*time, "* # #:#", "* # #", "# * #:#", "# * #") {
+		*time += " " + next()
+		if !like(*time, "* # #:#", "* # #", "# * #:#", "# * #") {
 			return e, false
 		}
 	}
@@ -132,7 +137,8 @@ func reduceNames(in Input, s *sheet.Sheet) bool {
 	sections(s, func(i int) int {
 		l := folderListing{from: i}
 		folder, headed := strings.CutSuffix(s.Line(i), ":")
-		headed = headed && (only.Name() == "ls" || strings.Contains(folder, "/") || in.Runs(folder)) // rather than echo's caption
+		// A caption that echo printed may end in a colon too.
+		headed = headed && (only.Name() == "ls" || strings.Contains(folder, "/") || in.Runs(folder))
 		if headed && s.Line(i-1) == "" && !isSpaced(folder) && !like(s.Line(i+1), "total #*") {
 			l.folder, l.from = folder, i+1
 		} else if only.Name() != "ls" || like(s.Line(i), "*:", "total #*") {
@@ -143,7 +149,7 @@ func reduceNames(in Input, s *sheet.Sheet) bool {
 			l.names = append(l.names, s.Line(j))
 		}
 		s.Mark(i, to, sheet.Content)
-		if !slices.ContainsFunc(l.names, func(name string) bool { return isSpaced(name) || strings.Contains(strings.TrimSuffix(name, "/"), "/") }) {
+		if !slices.ContainsFunc(l.names, isSpacedOrNested) {
 			all = append(all, l)
 			listed[l.folder] = true
 		}
@@ -167,8 +173,15 @@ func reduceNames(in Input, s *sheet.Sheet) bool {
 	return len(all) > 0
 }
 
-// nest shows a folder by its path from the nearest one above it, and returns those that are now open.
-func (l folderListing) nest(s *sheet.Sheet, above []string, listed map[string]bool, shownAt map[string]string) []string {
+func isSpacedOrNested(name string) bool {
+	return isSpaced(name) || strings.Contains(strings.TrimSuffix(name, "/"), "/")
+}
+
+// nest shows a folder by its path from the nearest one above it, and returns those that are now open. listed has the
+// folders that get a line of their own, and shownAt the first folder that had each list of names.
+func (l folderListing) nest(
+	s *sheet.Sheet, above []string, listed map[string]bool, shownAt map[string]string,
+) []string {
 	for len(above) > 0 && !strings.HasPrefix(l.folder, above[len(above)-1]) {
 		above = above[:len(above)-1]
 	}

@@ -40,7 +40,8 @@ func cutBanners(in Input, s *sheet.Sheet) bool {
 	for k, i := range banners {
 		silent := k+1 < len(banners) && in.nextText(i+1) == banners[k+1] && s.Label(i) == s.Label(banners[k+1])
 		switch command := in.text(i + 1); {
-		case silent && (strings.Contains(command, "npm run ") || in.Exit != 0): // it only starts others, or is not what failed
+		case silent && (strings.Contains(command, "npm run ") || in.Exit != 0):
+			// This script only starts others, or is not the one that failed.
 			dropLines(s, i, i+2, what)
 		case commands[command] && k+1 < len(banners):
 			s.Drop(i+1, what)

@@ -7,6 +7,7 @@ import (
 	"thresh/internal/sheet"
 )
 
+// A branch is a name in a tree, with the column in which its fork is drawn.
 type branch struct {
 	column int
 	name   string
@@ -57,6 +58,7 @@ func parseBranch(line string) (branch, bool) {
 	return branch{}, false
 }
 
+// redraw indents each parent by its level, and puts the leaves under it on one line.
 func redraw(s *sheet.Sheet, from int, branches []branch, folders bool) {
 	spaced := slices.ContainsFunc(branches, func(b branch) bool { return isSpaced(b.name) })
 	isParent := func(k int) bool { return k+1 < len(branches) && branches[k+1].column > branches[k].column }

@@ -7,34 +7,38 @@ import (
 
 func TestUnderstand(t *testing.T) {
 	for line, want := range map[string]Intent{
-		"go test ./... 2>&1 | tail -40":             {Prints: Output},
-		"cd 'my repo' && cat src/a.go":              {Prints: File, File: "my repo/src/a.go", First: 1},
-		"cat a.go b.go":                             {Prints: File},
-		"sed -n '120,180p' a.go":                    {Prints: File, File: "a.go", First: 120, Ranged: true},
-		"sed -n '1,5p;9,12p' a.go":                  {Prints: File, File: "a.go", Ranged: true},
-		"head -50 a.go | tail -n +11":               {Prints: File, File: "a.go", First: 11, Ranged: true},
-		"head -c 100 a.go | tail -5":                {Prints: File, File: "a.go", Ranged: true},
-		"cat a.go | grep x":                         {Prints: File, File: "a.go"},
-		"nl -ba a.go | sed -n 5,9p":                 {Prints: File, File: "a.go", First: 5, Ranged: true, Numbered: true},
-		"nl a.go":                                   {Prints: File, Numbered: true},
-		"sed -n 5,9p a.go | nl -ba":                 {Prints: File, First: 5, Ranged: true, Numbered: true},
-		"git show HEAD:a.go":                        {Prints: File, File: "HEAD:a.go", First: 1},
-		"cat logs/api.jsonl":                        {Prints: Output},
-		"cat testdata/orders.jsonl":                 {Prints: File, File: "testdata/orders.jsonl", First: 1},
-		"tail -200 app.log.1":                       {Prints: Output},
-		"cat > a.go <<EOF\nx\nEOF\ngo vet":          {Prints: Output},
-		"timeout 5 bash -lc 'rg -n x; echo done'":   {Prints: Matches | Caption},
-		"find . -name '*.go' | xargs grep -n x":     {Prints: Matches},
-		`find . -type f -exec cat {} \;`:            {Prints: File},
-		"for f in *.go; do cat $f; done":            {Prints: File},
-		"grep -rli x . | head":                      {Prints: Paths},
-		"grep -n -A 2 -e x a.go":                    {Prints: Matches, Pathless: true, File: "a.go"},
-		"docker exec web tail -5 /var/log/app.log":  {Prints: Output},
-		"git ls-files":                              {Prints: Paths},
-		"git -C x diff && make":                     {Prints: Diff | Output},
-		"env THRESH=off go test":                    {Prints: Output, Off: true},
-		"/opt/thresh recall ab123456789 --lines 1-": {Prints: Output, Recall: []string{"recall", "ab123456789", "--lines", "1-"}},
-		"Get-ChildItem | % { $_ ) ":                 {Prints: Output | File},
+		"go test ./... 2>&1 | tail -40": {Prints: Output},
+		"cd 'my repo' && cat src/a.go":  {Prints: File, File: "my repo/src/a.go", First: 1},
+		"cat a.go b.go":                 {Prints: File},
+		"sed -n '120,180p' a.go":        {Prints: File, File: "a.go", First: 120, Ranged: true},
+		"sed -n '1,5p;9,12p' a.go":      {Prints: File, File: "a.go", Ranged: true},
+		"head -50 a.go | tail -n +11":   {Prints: File, File: "a.go", First: 11, Ranged: true},
+		"head -c 100 a.go | tail -5":    {Prints: File, File: "a.go", Ranged: true},
+		"cat a.go | grep x":             {Prints: File, File: "a.go"},
+		"nl -ba a.go | sed -n 5,9p": {
+			Prints: File, File: "a.go", First: 5, Ranged: true, Numbered: true,
+		},
+		"nl a.go":                                  {Prints: File, Numbered: true},
+		"sed -n 5,9p a.go | nl -ba":                {Prints: File, First: 5, Ranged: true, Numbered: true},
+		"git show HEAD:a.go":                       {Prints: File, File: "HEAD:a.go", First: 1},
+		"cat logs/api.jsonl":                       {Prints: Output},
+		"cat testdata/orders.jsonl":                {Prints: File, File: "testdata/orders.jsonl", First: 1},
+		"tail -200 app.log.1":                      {Prints: Output},
+		"cat > a.go <<EOF\nx\nEOF\ngo vet":         {Prints: Output},
+		"timeout 5 bash -lc 'rg -n x; echo done'":  {Prints: Matches | Caption},
+		"find . -name '*.go' | xargs grep -n x":    {Prints: Matches},
+		`find . -type f -exec cat {} \;`:           {Prints: File},
+		"for f in *.go; do cat $f; done":           {Prints: File},
+		"grep -rli x . | head":                     {Prints: Paths},
+		"grep -n -A 2 -e x a.go":                   {Prints: Matches, Pathless: true, File: "a.go"},
+		"docker exec web tail -5 /var/log/app.log": {Prints: Output},
+		"git ls-files":                             {Prints: Paths},
+		"git -C x diff && make":                    {Prints: Diff | Output},
+		"env THRESH=off go test":                   {Prints: Output, Off: true},
+		"/opt/thresh recall ab123456789 --lines 1-": {
+			Prints: Output, Recall: []string{"recall", "ab123456789", "--lines", "1-"},
+		},
+		"Get-ChildItem | % { $_ ) ": {Prints: Output | File},
 	} {
 		if got := Understand(Pipelines(line)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)
@@ -93,7 +97,10 @@ func TestWhatACommandPrints(t *testing.T) {
 }
 
 func FuzzUnderstand(f *testing.F) {
-	for _, line := range []string{"A= sed -n 1,2p <f | nl", "env -i sh -c 'x|y' >f", "a=(1) b[2]=3 time", "{ git show a:b; } |& xargs", "! | cat"} {
+	for _, line := range []string{
+		"A= sed -n 1,2p <f | nl", "env -i sh -c 'x|y' >f", "a=(1) b[2]=3 time",
+		"{ git show a:b; } |& xargs", "! | cat",
+	} {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

@@ -91,12 +91,16 @@ func command(line string, call *syntax.CallExpr, redirects []*syntax.Redirect) C
 		switch {
 		case r.Op == syntax.RdrIn:
 			c.Stdin = unquote(line, r.Word.Parts)
-		case r.N != nil && r.N.Value != "1":
-		case r.Op == syntax.RdrOut, r.Op == syntax.AppOut, r.Op == syntax.RdrClob, r.Op == syntax.RdrAll, r.Op == syntax.AppAll:
+		case writesStdout(r):
 			c.Stdout = unquote(line, r.Word.Parts)
 		}
 	}
 	return c
+}
+
+func writesStdout(r *syntax.Redirect) bool {
+	toFile := []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll}
+	return (r.N == nil || r.N.Value == "1") && slices.Contains(toFile, r.Op)
 }
 
 // unwrap looks through programs that only start another.
@@ -122,6 +126,7 @@ func unwrap(c Command) []Pipeline {
 	return []Pipeline{{c}}
 }
 
+// unquote returns a word without its quotes. What a shell would expand stays as it was written.
 func unquote(line string, parts []syntax.WordPart) string {
 	var b strings.Builder
 	for _, part := range parts {

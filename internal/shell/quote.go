@@ -2,7 +2,8 @@ package shell
 
 import "strings"
 
-// Quote returns word as sh, bash, zsh and fish all read it back. (syntax.Quote would use $'...', which sh lacks, or refuse.)
+// Quote returns word in a form that sh, bash, zsh and fish all read back.
+// syntax.Quote will not do, since it refuses some words and writes others as $'...', which sh lacks.
 func Quote(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%"
 	if word != "" && strings.Trim(word, plain) == "" {

@@ -37,6 +37,7 @@ func (r Rewriter) Rewrite(line string) (string, bool) {
 	return s.out.String() + line[s.copied:], true
 }
 
+// A splicer copies a line to out, and inserts prefix where a command is to be wrapped.
 type splicer struct {
 	Rewriter
 	line, prefix string
@@ -68,13 +69,15 @@ func (s *splicer) survey(file *syntax.File) bool {
 	return safe
 }
 
-// statements leaves out loops, where thresh would start once a turn and see only a sliver each time.
+// statements wraps the commands of a list. It leaves out loops, where thresh would start for each pass and see
+// only a little of the output each time.
 func (s *splicer) statements(list ...*syntax.Stmt) {
 	for _, stmt := range list {
 		if stmt == nil {
 			continue
 		}
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && listed(call.Args[0].Lit(), " cd pushd ") {
+		call, isCall := stmt.Cmd.(*syntax.CallExpr)
+		if isCall && len(call.Args) > 0 && listed(call.Args[0].Lit(), " cd pushd ") {
 			s.moved = true
 		}
 		if !inForeground(stmt) {
@@ -114,18 +117,21 @@ func (s *splicer) pipeline(pipe *syntax.BinaryCmd) {
 		return
 	}
 	from, to := pipe.Pos().Offset(), last.End().Offset()
-	if name := last.Args[0].Lit(); name != "head" && name != "tail" || strings.Contains(s.line[from:to], "<<") || s.callsSaver(pipe) {
+	keepsEnds := listed(last.Args[0].Lit(), " head tail ")
+	if !keepsEnds || strings.Contains(s.line[from:to], "<<") || s.callsSaver(pipe) {
 		return
 	}
 	s.wrap(pipe.Y, last, "--ends "+Quote(s.line[from:to])+" ")
 }
 
+// wrap puts thresh before a command, if that is sure to start a program.
 func (s *splicer) wrap(stmt *syntax.Stmt, call *syntax.CallExpr, flags string) {
 	if len(call.Args) == 0 || s.callsSaver(stmt) || substitutesProcess(stmt) {
 		return
 	}
 	name := call.Args[0].Lit()
-	if name == "" || slices.Contains(s.functions, name) || leftAlone(name) || !strings.Contains(name, "/") && !s.IsProgram(name) {
+	isProgram := func() bool { return strings.Contains(name, "/") || s.IsProgram(name) }
+	if name == "" || slices.Contains(s.functions, name) || leftAlone(name) || !isProgram() {
 		return
 	}
 	if s.moved {
@@ -138,6 +144,7 @@ func (s *splicer) wrap(stmt *syntax.Stmt, call *syntax.CallExpr, flags string) {
 	s.copied = at
 }
 
+// callsSaver reports whether node already runs thresh or rtk.
 func (s *splicer) callsSaver(node syntax.Node) bool {
 	self := Command{Args: []string{s.Self}}.Name()
 	return slices.ContainsFunc(slices.Concat(pipelines(s.line, node)...), func(c Command) bool {
@@ -147,20 +154,19 @@ func (s *splicer) callsSaver(node syntax.Node) bool {
 
 // inForeground reports whether the shell waits for stmt and leaves its output to the model.
 func inForeground(stmt *syntax.Stmt) bool {
-	if stmt.Background || stmt.Coprocess || stmt.Disown {
-		return false
+	detached := stmt.Background || stmt.Coprocess || stmt.Disown
+	return !detached && !slices.ContainsFunc(stmt.Redirs, mayDivertOutput)
+}
+
+// mayDivertOutput is false only for a redirection of the input, for 2>&1 and for 2>/dev/null.
+func mayDivertOutput(r *syntax.Redirect) bool {
+	if r.N == nil {
+		inputs := []syntax.RedirOperator{syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc}
+		return !slices.Contains(inputs, r.Op)
 	}
-	for _, r := range stmt.Redirs {
-		stderr := r.N != nil && r.N.Value == "2"
-		switch {
-		case r.N == nil && (r.Op == syntax.RdrIn || r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc):
-		case stderr && r.Op == syntax.DplOut && r.Word.Lit() == "1":
-		case stderr && r.Op == syntax.RdrOut && r.Word.Lit() == "/dev/null":
-		default:
-			return false
-		}
-	}
-	return true
+	merges := r.Op == syntax.DplOut && r.Word.Lit() == "1"
+	discards := r.Op == syntax.RdrOut && r.Word.Lit() == "/dev/null"
+	return r.N.Value != "2" || (!merges && !discards)
 }
 
 // substitutesProcess finds <(...) and >(...), whose ends thresh would hold open.

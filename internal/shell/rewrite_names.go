@@ -8,10 +8,11 @@ import (
 )
 
 // builtins are those of bash, and the few of zsh that are also programs.
-const builtins = " . : [ alias bg bind break builtin caller cd command compgen complete compopt continue declare dirs disown" +
-	" echo enable eval exec exit export false fc fg getopts hash help history jobs kill let local logout mapfile popd" +
-	" print printf pushd pwd read readarray readonly return set shift shopt source suspend test times trap true type" +
-	" typeset ulimit umask unalias unset wait where which "
+const builtins = " . : [ alias bg bind break builtin caller cd command compgen complete compopt continue" +
+	" declare dirs disown echo enable eval exec exit export false fc fg getopts hash help" +
+	" history jobs kill let local logout mapfile popd print printf pushd pwd read readarray" +
+	" readonly return set shift shopt source suspend test times trap true type typeset ulimit" +
+	" umask unalias unset wait where which "
 
 // OnlyBuiltins reports whether line parses and holds nothing but the shell's builtins and keywords.
 func OnlyBuiltins(line string) bool {
@@ -41,7 +42,7 @@ func changesShell(args []string) bool {
 		return changesShell(args[1:])
 	case "set": // a trace would show the inserted words
 		return slices.ContainsFunc(args[1:], func(arg string) bool {
-			return arg == "xtrace" || strings.HasPrefix(arg, "-") && strings.Contains(arg, "x")
+			return arg == "xtrace" || (strings.HasPrefix(arg, "-") && strings.Contains(arg, "x"))
 		})
 	case "unset":
 		return slices.ContainsFunc(args[1:], steersThresh)
@@ -54,6 +55,7 @@ func steersThresh(name string) bool {
 	return strings.HasPrefix(name, "XDG_") || listed(name, " HOME THRESH_HOME LOCALAPPDATA APPDATA GODEBUG GOMEMLIMIT ")
 }
 
+// leftAlone reports whether wrapping a command would change what it does, or gain nothing.
 func leftAlone(name string) bool {
 	const (
 		// These are on PATH, but their set-up hides them behind a function that changes the shell.
@@ -68,10 +70,13 @@ func leftAlone(name string) bool {
 // IsTool reports whether name is a well-known program. It serves where the PATH that
 // will run a line is not at hand, as when the line itself enters an environment.
 func IsTool(name string) bool {
-	return listed(name, " ansible aws biome bun bundle cargo clang cmake composer ctest curl docker dotnet eslint gcc gcloud gh git glab"+
-		" go golangci-lint gradle hadolint helm javac jest kubectl make markdownlint mocha mvn mypy next node npm npx nx oxlint"+
-		" phpstan phpunit playwright pnpm poetry pre-commit prettier prisma psql pytest rake rspec rubocop ruff sbt shellcheck"+
-		" swift terraform tree tsc turbo uv vitest wget xcodebuild yamllint yarn ")
+	const tools = " ansible aws biome bun bundle cargo clang cmake composer ctest curl docker dotnet eslint" +
+		" gcc gcloud gh git glab go golangci-lint gradle hadolint helm javac jest kubectl make" +
+		" markdownlint mocha mvn mypy next node npm npx nx oxlint phpstan phpunit playwright pnpm" +
+		" poetry pre-commit prettier prisma psql pytest rake rspec rubocop ruff sbt shellcheck swift" +
+		" terraform tree tsc turbo uv vitest wget xcodebuild yamllint yarn "
+	return listed(name, tools)
 }
 
+// listed reports whether name is in a list of words with a space on both sides of each.
 func listed(name, list string) bool { return strings.Contains(list, " "+name+" ") }

@@ -13,7 +13,8 @@ func testRewriter() Rewriter {
 	return Rewriter{Self: "/opt/thresh", OnPath: true, IsProgram: func(name string) bool { return name != "ll" }}
 }
 
-// In these lines » stands for the inserted words, and ▶ for those after a cd. Real bash judges generated lines in cmd/thresh.
+// In these lines » stands for the inserted words, and ▶ for those after a cd.
+// Real bash judges generated lines in cmd/thresh.
 var rewriteCases = []string{
 	"»git status",
 	"cd repo && ▶cargo test",
@@ -33,14 +34,17 @@ var rewriteCases = []string{
 	"mkdir -p a && »go test",
 
 	"", "cd a && export B=1; echo $B; [[ -f x ]]", "A=1",
-	"git status | grep x", "git diff >p", "git diff >>p", "make &>log", "make 2>err", "make >&2", "make 3>f", "{ ls; } >f", "(ls) | wc",
+	"git status | grep x", "git diff >p", "git diff >>p", "make &>log", "make 2>err", "make >&2", "make 3>f",
+	"{ ls; } >f", "(ls) | wc",
 	"ls | head >f", "x=$(ls | head)", "cat <<EOF | head\nx\nEOF", "diff <(ls a) <(ls b)",
 	"ls &", "ls && ls &", "coproc ls", "nohup ./serve", "pkill -f serve",
 	"for f in *; do wc $f; done", "while read l; do ls; done",
 	"ll", "$CC a.c", "conda activate x",
-	"exec ls", "exec >log; ls", "command exec >log; ls", "f() { exec >log; }; f; ls", "alias ls=true\nls", "source lib.sh; ls", "eval \"$X\"; ls",
+	"exec ls", "exec >log; ls", "command exec >log; ls", "f() { exec >log; }; f; ls", "alias ls=true\nls",
+	"source lib.sh; ls", "eval \"$X\"; ls",
 	"set -x; ls", "ulimit -v 9000; ls", "HOME=/tmp/x git log", "export XDG_STATE_HOME=x; ls", "GODEBUG=gctrace=1 ./app",
-	"thresh run -- ls", "thresh recall abcd1234 | head", "timeout 5 /opt/thresh gain", "rtk git status", "thresh() { :; }; ls",
+	"thresh run -- ls", "thresh recall abcd1234 | head", "timeout 5 /opt/thresh gain", "rtk git status",
+	"thresh() { :; }; ls",
 	"ls 'open", "ls\r\n", "Get-ChildItem | % { $_.Name }", "ls " + strings.Repeat("x", maxLineBytes),
 }
 
@@ -60,7 +64,8 @@ func TestRewrite(t *testing.T) {
 
 func TestRewriteWrapsOnlyTheEndOfAPipe(t *testing.T) {
 	got, _ := testRewriter().Rewrite("cd a && go test -run 'A B' 2>&1 | grep -v x | tail -40")
-	want := `cd a && go test -run 'A B' 2>&1 | grep -v x | thresh run -W --ends 'go test -run '\''A B'\'' 2>&1 | grep -v x | tail -40' -- tail -40`
+	want := `cd a && go test -run 'A B' 2>&1 | grep -v x | ` +
+		`thresh run -W --ends 'go test -run '\''A B'\'' 2>&1 | grep -v x | tail -40' -- tail -40`
 	if got != want {
 		t.Errorf("got %s", got)
 	}
@@ -110,7 +115,8 @@ func words(file *syntax.File) []string {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
 			for len(node.Args) > 2 && path.Base(node.Args[0].Lit()) == "thresh" && node.Args[1].Lit() == "run" {
-				node.Args = node.Args[max(1, 1+slices.IndexFunc(node.Args, func(w *syntax.Word) bool { return w.Lit() == "--" })):]
+				dashes := slices.IndexFunc(node.Args, func(w *syntax.Word) bool { return w.Lit() == "--" })
+				node.Args = node.Args[max(1, dashes+1):]
 			}
 		case *syntax.Lit:
 			all = append(all, node.Value)

@@ -24,8 +24,12 @@ func Parse(pattern string) (Regexp, error) {
 	if err != nil {
 		return Regexp{}, err
 	}
-	// Compiling can fail only in parsing.
-	r := Regexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), neededLiterals(tree), foldsCase(tree)}
+	// A pattern that parses also compiles, so MustCompile cannot panic.
+	r := Regexp{
+		Compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }),
+		literals: neededLiterals(tree),
+		caseless: foldsCase(tree),
+	}
 	for i := 0; r.caseless && i < len(r.literals); i++ {
 		r.literals[i] = strings.ToLower(r.literals[i])
 	}
@@ -37,7 +41,8 @@ func (r Regexp) MayMatch(text string) bool {
 	if r.caseless && r.literals != nil {
 		text = strings.ReplaceAll(strings.ToLower(text), "ſ", "s") // the one other letter that folds into ASCII
 	}
-	return r.literals == nil || slices.ContainsFunc(r.literals, func(literal string) bool { return strings.Contains(text, literal) })
+	holds := func(literal string) bool { return strings.Contains(text, literal) }
+	return r.literals == nil || slices.ContainsFunc(r.literals, holds)
 }
 
 // Matches reports whether text holds a match.
@@ -46,15 +51,19 @@ func (r Regexp) Matches(text string) bool {
 }
 
 func foldsCase(re *syntax.Regexp) bool {
-	return re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase != 0 || slices.ContainsFunc(re.Sub, foldsCase)
+	return (re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase != 0) || slices.ContainsFunc(re.Sub, foldsCase)
 }
 
+// neededLiterals returns texts of which every match holds at least one, or nil if it knows of none.
 func neededLiterals(re *syntax.Regexp) []string {
 	var literals []string
 	switch re.Op {
 	case syntax.OpLiteral:
 		// U+FFFD also matches a byte that is not UTF-8, and outside ASCII case has too many rules.
-		if !slices.ContainsFunc(re.Rune, func(r rune) bool { return r == utf8.RuneError || r == 'ſ' || r >= utf8.RuneSelf && foldsCase(re) }) {
+		isAmbiguous := func(r rune) bool {
+			return r == utf8.RuneError || r == 'ſ' || (r >= utf8.RuneSelf && foldsCase(re))
+		}
+		if !slices.ContainsFunc(re.Rune, isAmbiguous) {
 			return []string{string(re.Rune)}
 		}
 	case syntax.OpCapture, syntax.OpPlus:

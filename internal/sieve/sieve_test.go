@@ -9,11 +9,14 @@ import (
 )
 
 func TestAgreesWithRegexp(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", "ab", "b+", "c*", "(a|bc)", "(b|)", "(?i:b)", "|", "^", "$", ".", "[ab]", "(ca)?", "\uFFFD"})
+	piece := rapid.SampledFrom([]string{
+		"a", "ab", "b+", "c*", "(a|bc)", "(b|)", "(?i:b)", "|", "^", "$", ".", "[ab]", "(ca)?", "\uFFFD",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := strings.Join(rapid.SliceOfN(piece, 0, 5).Draw(t, "pattern"), "")
 		text := strings.ReplaceAll(rapid.StringMatching(`[abcBx]{0,6}`).Draw(t, "text"), "x", "\xff")
-		if lazy, err := Parse(pattern); err != nil || lazy.Matches(text) != regexp.MustCompile(pattern).MatchString(text) {
+		lazy, err := Parse(pattern)
+		if err != nil || lazy.Matches(text) != regexp.MustCompile(pattern).MatchString(text) {
 			t.Fatal(lazy.literals, err)
 		}
 	})
