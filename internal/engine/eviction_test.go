@@ -139,7 +139,8 @@ func TestPressure(t *testing.T) {
 }
 
 func TestBatchesStayRareInASmallWindow(t *testing.T) {
-	for _, window := range []int{8000, 16_000, 32_000} {
+	// In the largest, a batch may come early, since it makes enough room to spare the host its summary.
+	for window, most := range map[int]int{8000: 8, 16_000: 8, 32_000: 10} {
 		h := newHost(t, t.TempDir(), nil)
 		h.step.Window = window
 		batches := 0
@@ -147,7 +148,7 @@ func TestBatchesStayRareInASmallWindow(t *testing.T) {
 			h.report(fmt.Sprint("report", i), 0, 150)
 			batches += min(1, h.request())
 		}
-		if batches == 0 || batches > 8 {
+		if batches == 0 || batches > most {
 			t.Errorf("a window of %d had %d batches in 64 requests", window, batches)
 		}
 	}

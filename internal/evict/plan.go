@@ -50,8 +50,8 @@ const (
 	relief = 0.65
 	// A batch that frees less is not worth a change to history.
 	minBatchTokens = 4000
-	// Batches are this many requests apart, unless one is so large that it is worth a rewrite at any time.
-	batchGap, largeBatchTokens = 8, 20_000
+	// Batches are this many requests apart, unless waiting would leave it to the host's lossy summary.
+	batchGap = 8
 )
 
 // Plan returns the items to evict before the coming request, and why.
@@ -66,17 +66,21 @@ func Plan(items []Item, s Situation) (batch []int, reason string) {
 	default:
 		batch, reason = payback(items, s), Payback
 	}
-	least := minBatchTokens
-	if reason == Pressure {
-		least = min(least, s.Limit/10) // A small window has little to give.
-	}
-	if s.SinceBatch < batchGap {
-		least = largeBatchTokens
-	}
-	if freed(items, batch) < least {
+	if !s.isWorthIt(freed(items, batch), reason) {
 		return nil, ""
 	}
 	return batch, reason
+}
+
+// isWorthIt reports whether a batch that frees so many tokens is worth a change to history now.
+func (s Situation) isWorthIt(tokens int, reason string) bool {
+	rested := s.SinceBatch >= batchGap
+	if reason != Pressure {
+		return rested && tokens >= minBatchTokens
+	}
+	makesRoom := s.Tokens-tokens < s.Limit && tokens >= s.Limit/4
+	// A small window has little to give.
+	return makesRoom || (rested && tokens >= min(minBatchTokens, s.Limit/10))
 }
 
 // Forfeited returns the cached tokens that must be paid for anew if item changes.
