@@ -113,7 +113,7 @@ func TestServeRefersOnlyToWhatThisContextHolds(t *testing.T) {
 		return c.call("result", params)
 	}
 	whole := func(when string, params object) {
-		if got := read(params); got != file {
+		if got := read(params); !strings.HasSuffix(got, "]\n"+file) {
 			t.Errorf("%s: %.200q", when, got)
 		}
 	}

@@ -121,7 +121,7 @@ async function check(t, { driver, connect, mcpTool, edit, fork }) {
     const shown = await agent.calls(files.map(([name, lines]) => driver.read(source(`${name}.js`, lines))))
     for (const [, lines] of files) assertHolds(shown.join('\n'), lines)
     for (const again of await agent.calls(files.map(([name]) => driver.shell(`cat ${name}.js`)))) {
-      assert.match(again, /shown earlier/)
+      assert.match(again, /same as in result #/)
     }
   })
 

@@ -130,11 +130,14 @@ async function conversation(t, host, agent) {
   const lines = sourceLines('price', 120)
   await t.test('a repeated read', async () => {
     const path = host.write('prices.js', `${lines.join('\n')}\n`)
-    assertHolds(await agent.call(...(driver.read?.(path) ?? driver.shell('cat prices.js'))), lines)
+    const first = await agent.call(...(driver.read?.(path) ?? driver.shell('cat prices.js')))
+    assertHolds(first, lines)
+    // A host that numbers a read after thresh has seen it leaves no place for a handle.
+    if (!first.includes('[result #')) assertHolds(await agent.shell('head -n 120 prices.js'), lines)
     await agent.shell('true')
     const again = await agent.shell('cat prices.js')
     if (!gets.references) return assertHolds(again, lines)
-    assert.match(again, /shown earlier/)
+    assert.match(again, /same as in result #/)
     assert.ok(again.length < 1000, again)
   })
 
@@ -183,12 +186,12 @@ async function eviction(t, host, agent) {
 
   await t.test('the model evicts a result, which stays evicted and can be retrieved', async () => {
     const [lines, result] = await read('stock', 150)
-    assert.match(await agent.shell('head -n 100 stock.js'), /shown earlier/)
+    assert.match(await agent.shell('head -n 100 stock.js'), /same as in result #/)
     const { id } = agent.request.results.at(-1)
     assert.match(await agent.call('evict_tool_result', { targets: [join(host.workspace, 'stock.js')] }), /evicting/)
     const stub = result()
     assert.ok(MARKER.test(stub) && stub.length < 800, stub)
-    assert.doesNotMatch(agent.request.results.find(later => later.id === id).text, /shown earlier/)
+    assert.doesNotMatch(agent.request.results.find(later => later.id === id).text, /same as in result #/)
     const before = agent.request.body.messages
     assertHolds(await retrieve(agent, stub, '1-150'), lines)
     assert.deepEqual(agent.request.body.messages.slice(0, before.length), before, 'the cached prefix changed')

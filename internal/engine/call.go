@@ -60,7 +60,7 @@ func isErrorMessage(output string) bool {
 
 // hintOf says what the call prints, and returns its pipelines if it is a command.
 func hintOf(o Origin) (fold.Hint, []shell.Pipeline) {
-	h := fold.Hint{Name: "the " + string(o.Tool) + " result"}
+	var h fold.Hint
 	var pipelines []shell.Pipeline
 	switch o.Tool {
 	case Bash:
@@ -69,7 +69,6 @@ func hintOf(o Origin) (fold.Hint, []shell.Pipeline) {
 			if h.Intent = shell.Understand(pipelines); h.File != "" {
 				h.File = resolve(o.Workdir, h.File)
 			}
-			h.Name = "`" + sheet.Clip(strings.Join(withoutCd(strings.Fields(o.Command)), " "), 60) + "`"
 		}
 	case Read:
 		h.Prints, h.File, h.First, h.Ranged, h.Gutter = shell.File, o.Path, max(1, o.Offset), o.Offset > 0, gutterOf(o)

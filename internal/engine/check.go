@@ -89,6 +89,9 @@ func (c *conversation) marksIn(p *profile, file, text string) []string {
 		return marks
 	}
 	for _, e := range c.entries {
+		if e.Handle != "" && strings.Contains(text, fold.HandleMark(e.Handle)) {
+			marks = append(marks, fold.HandleMark(e.Handle))
+		}
 		for _, mark := range e.Marks {
 			if strings.Contains(text, mark) {
 				marks = append(marks, mark)

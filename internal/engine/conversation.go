@@ -4,9 +4,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
-
-	"thresh/internal/fold"
 )
 
 // maxConversations are held in memory. The others are read from their logs when they go on.
@@ -19,29 +16,6 @@ type entry struct {
 	Queued   bool   // The model has asked to evict it.
 	firstSum string // The sum of the text that it came in with.
 	freed    int    // The tokens that its replacements have taken out.
-}
-
-// inputOwner follows an entry's id where a reference is to the call's arguments, which outlive an eviction.
-const inputOwner = " input"
-
-// visibleViews yields what the model can see, newest first: what the call with id wrote, then the entries before it.
-func visibleViews(id string, written []fold.View, entries []*entry) iter.Seq2[string, *fold.View] {
-	const lookBack = 1000
-	return func(yield func(string, *fold.View) bool) {
-		all := func(id, suffix string, views []fold.View) bool {
-			for i := range slices.Backward(views) {
-				if !yield(id+suffix, &views[i]) {
-					return false
-				}
-			}
-			return true
-		}
-		more := all(id, inputOwner, written)
-		for i := len(entries) - 1; more && i >= max(0, len(entries)-lookBack); i-- {
-			e := entries[i]
-			more = e.Gone || all(e.ID, "", e.Views) && all(e.ID, inputOwner, e.Written)
-		}
-	}
 }
 
 // A conversation is the state that its log's events add up to.
@@ -84,7 +58,7 @@ func (c *conversation) apply(ev event) {
 		}
 	case ev.Forget:
 		for _, e := range c.entries {
-			e.Gone, e.Views, e.Written = true, nil, nil
+			e.Gone, e.Views = true, nil
 		}
 	default:
 		c.add(ev.fact)
@@ -113,10 +87,9 @@ func (c *conversation) withIDs(ids ...string) iter.Seq[*entry] {
 }
 
 // target returns the entry that a reference leads to, and whether the lines are still there.
-func (c *conversation) target(owner string) (e *entry, intact bool) {
-	id, isInput := strings.CutSuffix(owner, inputOwner)
+func (c *conversation) target(id string) (e *entry, intact bool) {
 	e = c.byID[id]
-	return e, e != nil && !e.Gone && (isInput || !e.Evicted)
+	return e, e != nil && !e.Gone && !e.Evicted
 }
 
 func (c *conversation) lastRequest() request {

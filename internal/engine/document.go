@@ -39,7 +39,7 @@ func (s *shaper) shapeDocument(text string) (form, bool) {
 		s.hint.Prints |= shell.File // so no reducer takes its lines for a log's either
 		return form{}, false
 	}
-	f := form{stages: []string{string(brief.Kind)}, cut: true}
+	f := form{stages: []string{string(brief.Kind)}}
 	if !s.ensureKept(&f, text) {
 		return form{}, false
 	}
@@ -51,9 +51,9 @@ func (s *shaper) shapeDocument(text string) (form, bool) {
 	if len(f.text) > s.threshold() || !newGuard(text).offer(f.text, cutGain) {
 		return form{}, false
 	}
-	f.cuts = map[string]int{"markup": max(0, strings.Count(text, "\n")-strings.Count(f.text, "\n"))}
+	f.omitted = map[string]int{"markup": max(0, strings.Count(text, "\n")-strings.Count(f.text, "\n"))}
 	if s.hint.Prints == shell.File {
-		f.File = s.plain(text).File
+		f.File = fold.Look(text, s.hint).File
 		f.unseen = f.File // the file cannot be written back from its brief form
 	}
 	return f, true

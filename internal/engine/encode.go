@@ -17,20 +17,15 @@ import (
 
 const recordEnd = "\t."
 
-func (ev event) views() []*fold.View {
-	var lists [][]fold.View
-	if ev.Result != nil {
-		lists = [][]fold.View{ev.Result.Views, ev.Result.Written}
-	} else if ev.Replaced != nil {
-		lists = [][]fold.View{ev.Replaced.Views}
+// views returns the views whose hashes follow the event's JSON. An older log may have more fields, which are ignored.
+func (ev event) views() []fold.View {
+	switch {
+	case ev.Result != nil:
+		return ev.Result.Views
+	case ev.Replaced != nil:
+		return ev.Replaced.Views
 	}
-	var views []*fold.View
-	for _, list := range lists {
-		for i := range list {
-			views = append(views, &list[i])
-		}
-	}
-	return views
+	return nil
 }
 
 func (ev event) encode() []byte {
@@ -48,7 +43,9 @@ func decodeEvent(line []byte, scratch *[]byte) (ev event, ok bool) {
 	if !ok || fastjson.Unmarshal(head, &ev) != nil {
 		return ev, false
 	}
-	for _, v := range ev.views() {
+	views := ev.views()
+	for n := range views {
+		v := &views[n]
 		var field []byte
 		var err error
 		field, rest, _ = bytes.Cut(rest, []byte{'\t'})

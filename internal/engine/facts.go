@@ -13,6 +13,8 @@ type fact struct {
 
 	Secrets []mask.Fingerprint `json:"secrets,omitempty"` // These values are secrets wherever they stand.
 
+	BackOff backOff `json:"backOff,omitzero"` // The model asked again for what such a cut had taken.
+
 	// These lines of the text stored under this key were given back.
 	Key       string    `json:"key,omitempty"`
 	Retrieved fold.Span `json:"retrieved,omitzero"`
@@ -23,6 +25,7 @@ type facts struct {
 	parent    string
 	off       bool
 	retrieved map[string][]fold.Span // by key
+	backOffs  map[backOff]bool
 
 	secrets              *mask.Known
 	knowsEnvironment     bool   // The host's own secrets have been added to secrets.
@@ -30,7 +33,7 @@ type facts struct {
 }
 
 func newFacts() facts {
-	return facts{secrets: new(mask.Known), retrieved: map[string][]fold.Span{}}
+	return facts{secrets: new(mask.Known), retrieved: map[string][]fold.Span{}, backOffs: map[backOff]bool{}}
 }
 
 func (known *facts) add(f fact) {
@@ -41,6 +44,8 @@ func (known *facts) add(f fact) {
 		known.off = *f.Off
 	case f.Secrets != nil:
 		known.secrets.Add(f.Secrets...)
+	case f.BackOff.Subject != "":
+		known.backOffs[f.BackOff] = true
 	case f.Key != "":
 		known.retrieved[f.Key] = append(known.retrieved[f.Key], f.Retrieved)
 	}

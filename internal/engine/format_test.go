@@ -24,8 +24,9 @@ func TestAStoreOfFormat1Opens(t *testing.T) {
 		t.Errorf("the evicted text is\n%s", got)
 	}
 	h.calls = 2
-	h.wants(h.read("a.txt", 0, file("a")).text, "[a.txt:1-30 as shown earlier]")
-	h.wants(h.read("b.txt", 0, file("b")).text, "!shown earlier")
+	// Its results have no handles, so nothing refers to them. They can still be evicted.
+	h.wants(h.must(evictTool, "targets", "a.txt"), "evicting 1 result")
+	h.wants(h.read("a.txt", 0, file("a")).text, file("a")[14])
 	var kinds []ledger.Kind
 	err := ledger.Backward(h.Store, func(r ledger.Record) bool { kinds = append(kinds, r.Kind); return true })
 	if got := fmt.Sprint(kinds); err != nil || got != "[request replacement retrieval result result]" {

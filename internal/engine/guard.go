@@ -39,7 +39,7 @@ func (s *shaper) offerCut(best *guard, page *sheet.Sheet, f *form) sheet.Ticket 
 	if !page.Lossy() || !best.offer(page.Render(ticket), cutGain) {
 		return sheet.Ticket{}
 	}
-	f.cut, f.cuts = true, page.Cuts()
+	f.omitted = page.Cuts()
 	return ticket
 }
 

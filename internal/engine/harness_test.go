@@ -137,6 +137,19 @@ func (it *item) evicted() bool {
 		strings.Contains(it.text, ": too large to show ")
 }
 
+// unnamed returns an item's text without the line that gives its handle.
+func (it *item) unnamed() string {
+	if first, rest, _ := strings.Cut(it.text, "\n"); strings.HasPrefix(first, "[result #") {
+		return rest
+	}
+	return it.text
+}
+
+// handle returns the words by which a reference names the item.
+func (it *item) handle() string {
+	return strings.Trim(strings.TrimSuffix(it.text, it.unnamed()), "[]\n")
+}
+
 // goSource returns a file of count functions, five lines each.
 func goSource(name string, count int) []string {
 	var lines []string

@@ -44,11 +44,3 @@ func isFileName(word string) bool {
 	}
 	return len(word) > len(ending)+1 && ending == strings.ToLower(ending) && ending[1] >= 'a'
 }
-
-// withoutCd leaves out a leading "cd folder &&", which would fill a name without telling commands apart.
-func withoutCd(words []string) []string {
-	if len(words) > 3 && words[0] == "cd" && words[2] == "&&" {
-		return words[3:]
-	}
-	return words
-}

@@ -47,7 +47,8 @@ func (s *shaper) evict(f form, text string, page *sheet.Sheet, stages []string) 
 		return f
 	}
 	if shown := previewed.unseen.First - f.File.First; previewed.unseen.First > 0 && shown > 0 {
-		previewed.Views = s.plain(strings.Join(strings.SplitAfterN(text, "\n", shown+1)[:shown], "")).Views
+		opening := strings.Join(strings.SplitAfterN(text, "\n", shown+1)[:shown], "")
+		previewed.Views = fold.Look(opening, s.hint).Views
 	}
 	previewed.stages, previewed.failures = append(stages, previewed.stages...), f.failures
 	return previewed
@@ -121,10 +122,10 @@ func (s *shaper) preview(stored storedText, budget int) form {
 		preview, opening = stored.digest.Preview(sheet.Ticket{Key: stored.key}, budget, s.generous)
 		fate = evict.Previewed
 	}
-	f := form{key: stored.key, stages: []string{"preview"}, cut: true, stub: s.stub(stored, evict.Evicted)}
+	f := form{key: stored.key, stages: []string{"preview"}, stub: s.stub(stored, evict.Evicted)}
 	f.text = s.stub(stored, fate) + preview
 	f.File, f.Thinned = stored.lines, s.hint.Gutter != fold.NoGutter && !s.hint.EveryNumber
-	f.cuts = map[string]int{"not in the preview": max(0, stored.stub.Lines-strings.Count(preview, "\n"))}
+	f.omitted = map[string]int{"not in the preview": max(0, stored.stub.Lines-strings.Count(preview, "\n"))}
 	if s.hint.Prints == shell.File && stored.lines.First > 0 {
 		f.unseen = fold.Span{First: stored.lines.First + opening, Last: stored.lines.Last}
 	}

@@ -61,9 +61,14 @@ type resultRecord struct {
 	Prints   shell.Content `json:"prints,omitempty"` // The kinds of content that the call prints.
 	Before   int           `json:"before,omitempty"` // The tokens that the host would have shown.
 	Pinned   bool          `json:"pinned,omitempty"` // It is never evicted.
-	Cut      string        `json:"cut,omitempty"`    // If it was cut, a fingerprint of the call and its output.
 	Failures []string      `json:"failures,omitempty"`
-	Written  []fold.View   `json:"written,omitempty"`
+
+	Subject     string `json:"subject,omitempty"` // A sum that is the same for all calls on one file or command.
+	Fingerprint string `json:"cut,omitempty"`     // If it was cut, a sum of the call and its output.
+
+	Files   []string      `json:"files,omitempty"`   // The resolved paths of the files that it prints.
+	Changes []fold.Change `json:"changes,omitempty"` // The lines that it took out of files, or showed as taken out.
+	Blamed  fold.Blame    `json:"blamed,omitempty"`  // The lines that its errors name.
 
 	File   string    `json:"file,omitempty"`  // The one file that it read or changed.
 	Lines  fold.Span `json:"lines,omitzero"`  // The lines of File that it read.
@@ -77,23 +82,27 @@ type resultRecord struct {
 
 // Shown is the form in which a result stands in the context.
 type Shown struct {
-	Key     string      `json:"key,omitempty"`
-	Sum     string      `json:"sum,omitempty"`
-	Tokens  int         `json:"tokens,omitempty"`
-	Short   bool        `json:"short,omitempty"`
-	Views   []fold.View `json:"views,omitempty"`
-	Targets []string    `json:"targets,omitempty"`
-	Marks   []string    `json:"marks,omitempty"`
-	Thinned bool        `json:"thinned,omitempty"`
-	Stub    string      `json:"stub,omitempty"`
-	Evicted bool        `json:"evicted,omitempty"`
-	Text    string      `json:"text,omitempty"` // Only a replacement keeps its text.
+	Key       string      `json:"key,omitempty"`
+	Sum       string      `json:"sum,omitempty"`
+	Tokens    int         `json:"tokens,omitempty"`
+	Shortened bool        `json:"short,omitempty"`  // Some stage changed it.
+	Omits     bool        `json:"omits,omitempty"`  // Some of its text is only in the store.
+	Handle    string      `json:"handle,omitempty"` // The name by which references lead to it.
+	Views     []fold.View `json:"views,omitempty"`
+	Targets   []string    `json:"targets,omitempty"`  // The ids of the results that it refers to.
+	Marks     []string    `json:"marks,omitempty"`    // Its references.
+	Referred  []fold.Span `json:"referred,omitempty"` // The lines of its file that they stand for.
+	Thinned   bool        `json:"thinned,omitempty"`
+	Stub      string      `json:"stub,omitempty"`
+	Evicted   bool        `json:"evicted,omitempty"`
+	Text      string      `json:"text,omitempty"` // Only a replacement keeps its text.
 }
 
 func shownAs(f form, text string, tokens int) Shown {
 	return Shown{
-		Key: f.key, Sum: sum(text), Tokens: tokens, Short: len(f.stages) > 0,
-		Views: f.Views, Targets: f.Targets, Marks: f.Marks, Thinned: f.Thinned, Stub: f.stub,
+		Key: f.key, Sum: sum(text), Tokens: tokens, Shortened: len(f.stages) > 0, Omits: f.omitted != nil,
+		Handle: f.handle, Views: f.Views, Targets: f.Targets, Marks: f.Marks, Referred: f.Referred,
+		Thinned: f.Thinned, Stub: f.stub,
 	}
 }
 

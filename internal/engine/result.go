@@ -2,15 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"thresh/internal/ledger"
 	"thresh/internal/shell"
@@ -22,8 +17,6 @@ const (
 	maxHeldBytes, maxHeldLines = 2 << 20, 60_000
 	// A command that is longer is not kept, so its result cannot be shortened again.
 	maxKeptCommand = 2000
-	// With no conversation to go by, a call this soon after another comes straight after it.
-	straightAfter = 10 * time.Minute
 )
 
 // A Report says what became of a result.
@@ -62,8 +55,10 @@ func (e *Engine) begin(call Call) *job {
 	if c := j.conversation; c != nil && c.byID[call.ID] != nil && !c.byID[call.ID].Gone && !call.Blind {
 		c.record(event{Toggled: []string{call.ID}}) // the host has sent the call again, and will show only this answer
 	}
-	if c := j.conversation; c != nil && !call.Blind && len(call.Command) <= maxKeptCommand {
-		j.earlier, j.written = c.entries, written(&j.call, m.Masker)
+	if c := j.conversation; c != nil {
+		j.place()
+		j.follow(c, c.entries)
+		j.refers = j.refers && !call.Blind && len(call.Command) <= maxKeptCommand
 	}
 	return j
 }
@@ -153,49 +148,21 @@ func (j *job) withinLimit(text string) string {
 	return text[:min(len(text), cmp.Or(j.call.Limit, j.profile.Settings.HostLimitBytes))]
 }
 
-// shorten shapes a text, unless the call repeats one that was just cut: then the cut went too far.
-func (j *job) shorten(text string, rawSize int) form {
-	f := j.shape(text)
-	if f.cut {
-		if f.fingerprint = j.fingerprint(f.key, rawSize); j.repeats(f.fingerprint) {
-			j.generous = true
-			fingerprint := f.fingerprint
-			f = j.shape(text)
-			f.fingerprint, f.again = fingerprint, true
-		}
-	}
-	return f
-}
-
-func (j *job) fingerprint(key string, rawSize int) string {
-	return strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(string(j.call.Tool), j.label, j.call.Offset, key, rawSize)), 36)
-}
-
-func (j *job) repeats(fingerprint string) bool {
-	if c := j.conversation; c != nil {
-		return len(c.entries) > 0 && c.entries[len(c.entries)-1].Cut == fingerprint && !c.entries[len(c.entries)-1].Gone
-	}
-	now := time.Now()
-	last, ok := ledger.Last(j.profile.store, now, func(r ledger.Record) bool {
-		return r.Kind == ledger.Result && r.Session == "" && r.Project == j.profile.project
-	})
-	return ok && j.call.Command != "" && last.Cut == fingerprint && now.Sub(last.Time) < straightAfter
-}
-
 // finish records that the model got a result in the form f. shown is its text, with all that the host put around it.
 func (j *job) finish(f form, shown string) Report {
-	r := Report{Text: shown, Key: f.key, Stages: f.stages, Cuts: f.cuts}
+	r := Report{Text: shown, Key: f.key, Stages: f.stages, Cuts: f.omitted}
 	j.masking.remember()
 	r.Before, r.After = j.measure(f, shown)
 	if len(f.stages) > 0 && f.key != "" {
 		_ = j.profile.store.PutShown(f.key, sum(r.Text), f.text) // only `thresh show` misses it
 	}
+	again := j.noticeAgain(f)
 	if j.conversation != nil {
 		j.remember(f, r)
 	}
 	record := ledger.Record{
 		Kind: ledger.Result, Session: j.call.Session, Before: r.Before, After: r.After, Tool: string(j.call.Tool),
-		Label: j.label, Reducer: strings.Join(f.stages, "+"), Key: f.key, Cut: f.fingerprint, Again: f.again,
+		Label: j.label, Reducer: strings.Join(f.stages, "+"), Key: f.key, Cut: f.fingerprint, Again: again,
 	}
 	if key, request := recalled(j.hint.Recall); j.hint.Recall != nil {
 		j.conversation.noteRetrieved(key, request, 0, f.text)
@@ -227,8 +194,8 @@ func (j *job) remember(f form, r Report) {
 	c := j.conversation
 	e := &resultRecord{
 		callRecord: recordOf(j.call.Origin), Label: j.label, File: j.hint.File, Prints: j.hint.Prints,
-		Turn: c.turn, At: c.grown, Before: r.Before, Pinned: j.pinned, Cut: f.fingerprint,
-		Lines: f.File, Unseen: f.unseen, Failures: f.failures, Written: j.written,
+		Turn: c.turn, At: c.grown, Before: r.Before, Pinned: j.pinned, Fingerprint: f.fingerprint,
+		Lines: f.File, Unseen: f.unseen, Failures: f.failures,
 	}
 	if isOurs(&j.call) || j.hint.Recall != nil {
 		e.Before = 0 // without thresh there would have been no such call
@@ -243,8 +210,9 @@ func (j *job) remember(f form, r Report) {
 		e.Stamp = stamp(j.call.Cwd, e.File)
 	}
 	if j.call.Blind {
-		f.Views = nil
+		f.Views, f.handle = nil, ""
 	}
 	e.Shown = shownAs(f, r.Text, r.After)
+	j.noteForLater(e, f)
 	c.record(event{Result: e})
 }

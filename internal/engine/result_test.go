@@ -8,11 +8,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"thresh/internal/call"
+	"thresh/internal/fold"
 	"thresh/internal/ledger"
 	"thresh/internal/mask/masktest"
 	"thresh/internal/sheet"
@@ -44,45 +44,6 @@ func writeFile(t *testing.T, path, text string) {
 	}
 }
 
-func TestARereadShowsOnlyTheChange(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	file := goSource("Ship", 30)
-	h.wants(h.read("/p/ship.go", 0, file).text, "[L1]\n"+file[0]+"\n"+file[1], "!2: ")
-	file[76] = "\ttotal := 0 // changed"
-	want := "[ship.go:1-75 as shown earlier]\n" + strings.Join(file[75:78], "\n") + "\n[ship.go:79-150 as shown earlier]\n"
-	if got := h.read("/p/ship.go", 0, file).text; got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-}
-
-func TestALineThatChangedBackIsShown(t *testing.T) {
-	file := goSource("Ship", 30)
-	changed := slices.Clone(file)
-	changed[76] = "\ttotal := 0 // changed"
-	for name, change := range map[string]func(*host){
-		"seen in a re-read": func(h *host) { h.read("/p/ship.go", 0, changed) },
-		"seen in a range":   func(h *host) { h.read("/p/ship.go", 73, changed[72:80]) },
-		"deleted":           func(h *host) { h.read("/p/ship.go", 0, slices.Delete(slices.Clone(file), 76, 77)) },
-		"by the agent's edit": func(h *host) {
-			h.send(Call{Origin: Origin{Tool: Edit, Path: "/p/ship.go"}, Input: input("old_string", file[76], "new_string", changed[76]), Output: "ok"})
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newHost(t, t.TempDir(), nil)
-			h.read("/p/ship.go", 0, file)
-			change(h)
-			h.wants(h.read("/p/ship.go", 0, file).text, file[76], "shown earlier")
-		})
-	}
-}
-
-func TestAReferenceTellsNamesakesApart(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	h.read("/p/a/util.go", 0, goSource("A", 9))
-	h.read("/p/b/util.go", 0, goSource("B", 9))
-	h.wants(h.read("/p/a/util.go", 0, goSource("A", 9)).text, "[a/util.go:1-45 as shown earlier")
-}
-
 func TestTextThatOnlyLooksLikeALayoutStaysExact(t *testing.T) {
 	coloured := strings.Repeat(" want \x1b[31mred\x1b[0m\n", 3)
 	images := numbered("registry.example.com/app/web:1.%d.0%s\n", 1, make([]string, 12))
@@ -99,7 +60,7 @@ func TestTextThatOnlyLooksLikeALayoutStaysExact(t *testing.T) {
 		{Origin: Origin{Tool: Bash, Command: "export THRESH=off; go test -v"}, Output: goTest()},
 		{Origin: Origin{Tool: Other}, Input: input("key", "ab123456789"), Output: goTest()},
 	} {
-		if got := newHost(t, t.TempDir(), nil).send(call).text; got != call.Output {
+		if got := newHost(t, t.TempDir(), nil).send(call).unnamed(); got != call.Output {
 			t.Errorf("%s%s gave\n%s", call.Command, call.Path, got)
 		}
 	}
@@ -150,74 +111,23 @@ func TestSecretsInOddPlaces(t *testing.T) {
 	h.wants(strings.ReplaceAll(h.bash("cat .env", 0, utf16).text, "\x00", ""), "TOKEN=[masked", "!"+token[10:])
 }
 
-func TestNothingRefersToWhatCannotBeSeen(t *testing.T) {
-	file := goSource("Ship", 30)
-	for name, between := range map[string]func(*host){
-		"a subagent":   func(h *host) { h.scope.Session, h.scope.Parent = "child", "main" },
-		"a compaction": func(h *host) { h.Forget(h.scope) },
-		"a prune":      func(h *host) { h.context[0].text = "pruned"; h.request() },
-		"the same id":  func(h *host) { h.calls-- },
-		"a torn log": func(h *host) {
-			_ = h.Store.Append(logOf(h.Store, "main").name, []byte(`{"forget":tr`))
-			h.restart()
-		},
-		"the setting": func(h *host) { h.Configure(map[string]any{"foldRepeats": false}) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newHost(t, t.TempDir(), nil)
-			h.read("/p/ship.go", 0, file)
-			between(h)
-			h.wants(h.read("/p/ship.go", 0, file).text, "!shown earlier", file[77])
-		})
-	}
-}
-
-func TestAForkKeepsItsParentsView(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	file := goSource("Ship", 30)
-	h.read("/p/ship.go", 0, file)
-	h.scope.Session, h.scope.Parent, h.scope.Fork = "fork", "main", true
-	h.request()
-	h.wants(h.read("/p/ship.go", 0, file).text, "shown earlier")
-}
-
 func TestNumbers(t *testing.T) {
 	file := goSource("Ship", 30)
 	h := newHost(t, t.TempDir(), map[string]any{"numberEveryLine": true})
-	if it := h.read("/p/a.go", 0, file); it.text != it.call.Output {
+	if it := h.read("/p/a.go", 0, file); it.unnamed() != it.call.Output {
 		t.Errorf("numberEveryLine gave\n%s", it.text)
 	}
 	h = newHost(t, t.TempDir(), nil)
-	if got := h.bash("cat -n a.go", 0, numbered("%6d\t%s\n", 1, file)).text; got != numbered("%d\t%s\n", 1, file) {
+	if got := h.bash("cat -n a.go", 0, numbered("%6d\t%s\n", 1, file)).unnamed(); got != numbered("%d\t%s\n", 1, file) {
 		t.Errorf("numbers that were asked for became\n%s", got)
 	}
-	if it := h.read("/p/b.md", 0, append(goSource("Doc", 30), "[L7]")); it.text != it.call.Output {
+	if it := h.read("/p/b.md", 0, append(goSource("Doc", 30), "[L7]")); it.unnamed() != it.call.Output {
 		t.Errorf("a file with a line like a mark became\n%s", it.text)
 	}
 	list := numbered("%d. %s\n", 1, goSource("List", 2)) + strings.Join(goSource("Rest", 9), "\n")
-	if got := h.send(Call{Origin: Origin{Tool: Read, Path: "/p/c.md"}, Output: list}).text; got != list {
+	if got := h.send(Call{Origin: Origin{Tool: Read, Path: "/p/c.md"}, Output: list}).unnamed(); got != list {
 		t.Errorf("a file's own numbered list became\n%s", got)
 	}
-}
-
-func TestARerunSaysWhatChanged(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	h.bash("go test -v", 1, goTest("TestTax", "TestFee"))
-	h.wants(h.bash("go test -v", 1, goTest("TestTax", "TestNew")).text,
-		"new: TestNew; still failing: TestTax; no longer listed: TestFee", "TestNew: got a total of 871", "FAIL\texample.com/money")
-	h.bash("go test -v || true", 0, goTest("TestTax"))
-	h.wants(h.bash("go test -v || true", 0, strings.Repeat("go: downloading example.com/m v1.0.0\n", 30)+"signal: killed\n").text, "!since the last run")
-	h.wants(h.bash("go test -v", 0, goTest()).text, "fixed: TestTax, TestNew", "ok  \texample.com/money")
-	h.wants(h.bash("make test", 2, goTest("TestTax")).text, "TestTax: got a total of 868", "!shown earlier")
-}
-
-func TestAnImmediateRepeatGetsMore(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	h.wants(h.bash("go test -v", 0, goTest()).text, "!TestFine7")
-	h.wants(h.bash("go test -v", 0, goTest()).text, "--- PASS: TestFine7")
-	big := goSource("Big", 400)
-	h.wants(h.read("/p/big.go", 0, big).text, "!"+big[1501])
-	h.wants(h.read("/p/big.go", 0, big).text, big[1501])
 }
 
 func TestWhatIsOnlyMasked(t *testing.T) {
@@ -274,7 +184,7 @@ func TestNoStoreNoCut(t *testing.T) {
 			}
 		}
 		h.read("/p/a.go", 0, goSource("Ship", 30))
-		h.wants(h.read("/p/a.go", 0, goSource("Ship", 30)).text, "[L1]", "!shown earlier")
+		h.wants(h.read("/p/a.go", 0, goSource("Ship", 30)).text, "[L1]", "!same as")
 	}
 }
 
@@ -378,11 +288,11 @@ func FuzzResult(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command, output string, tool uint8) {
 		origin := Origin{Tool: []call.Kind{Bash, Bash, Read, Grep, Glob, Edit, Other}[tool%7], Command: command, Path: "a.go"}
 		s := h.shaper(h.profile(""), origin)
-		s.session = true
+		s.session, s.refers, s.hint.Files = true, true, []string{"a.go"}
 		first := s.attempt(output)
-		s.earlier = []*entry{{resultRecord: resultRecord{callRecord: callRecord{ID: "0"}, Shown: Shown{Views: first.Views}}}}
+		s.earlier = []*entry{{resultRecord: resultRecord{callRecord: callRecord{ID: "0"}, Shown: Shown{Views: first.Views, Handle: "ab123"}, Files: s.hint.Files}}}
 		for _, f := range []form{first, s.attempt(output)} {
-			if len(f.text) > len(output) {
+			if len(f.text) > len(fold.HandleMark("ab123")+"\n"+output) {
 				t.Errorf("%d bytes grew to %d", len(output), len(f.text))
 			}
 		}
@@ -414,7 +324,7 @@ func TestARangeOfAJobsLogKeepsEveryLineButNotItsTimes(t *testing.T) {
 	if got := h.bash("sed -n 1,31p job.log", 0, log).text; !strings.Contains(got, "\nstep 17 \n") {
 		t.Errorf("got\n%s", got)
 	}
-	if got := newHost(t, t.TempDir(), nil).bash("sed -n 1,31p testdata/job.golden", 0, log).text; got != log {
+	if got := newHost(t, t.TempDir(), nil).bash("sed -n 1,31p testdata/job.golden", 0, log).unnamed(); got != log {
 		t.Errorf("a file that is no log became\n%s", got)
 	}
 }

@@ -140,6 +140,7 @@ func (e *entry) storedLines(request search.Request) string {
 
 // noteRetrieved records that the model has seen text, which is the answer to request less its first skipped lines.
 func (c *conversation) noteRetrieved(key string, request search.Request, skipped int, text string) {
+	c.backOffFrom(key)
 	if first, _, err := request.Span(); c != nil && key != "" && request.Exact() && err == nil && text != "" {
 		first += skipped
 		c.learn(fact{Key: key, Retrieved: fold.Span{First: first, Last: first + strings.Count(strings.TrimSuffix(text, "\n"), "\n")}})

@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"iter"
 	"slices"
-	"strings"
 
 	"thresh/internal/fold"
 	"thresh/internal/reduce"
@@ -16,7 +14,7 @@ const (
 	minShortenedBytes = 160
 	// A smaller result is never evicted, and so need not be stored unless it is cut.
 	minEvictableBytes = 600
-	// A call that is repeated after a cut gets this many times the usual room.
+	// Where the model has asked again for what was left out, a result gets this many times the usual room.
 	generosity = 4
 	// A larger output will be evicted, whatever it repeats.
 	maxSettledBytes = 256 << 10
@@ -26,18 +24,22 @@ const (
 type form struct {
 	fold.Folded
 	text     string
-	key      string // of the stored text, if there is one
-	stages   []string
-	cuts     map[string]int
-	failures []string
-	cut      bool      // something was left out or referred to
-	stub     string    // if it was evicted on entry
-	unseen   fold.Span // and the lines of its file that the preview lacks
-	passed   bool      // it went straight through, and text is empty
+	source   string         // The text before it was shaped. It is empty for one too large to hold.
+	key      string         // The key of the source in the store, if it is there.
+	handle   string         // The name that the text gives itself, for references to use.
+	stages   []string       // The reducers and other stages that shaped it.
+	omitted  map[string]int // The lines that only the store has, counted by what they were.
+	failures []string       // The names of the failures that it lists.
+	stub     string         // Its stub, if it became a preview.
+	unseen   fold.Span      // The lines of its file that it lacks.
+	passed   bool           // It went straight through to the reader, and text is empty.
 
-	fingerprint string
-	again       bool
+	fingerprint string // If it is cut, this tells the same call with the same output.
+	again       bool   // The call repeats one whose result was cut.
 }
+
+// isCut reports whether some of the source's text is not in the form itself.
+func (f form) isCut() bool { return f.omitted != nil || len(f.Targets) > 0 }
 
 // A shaper takes screened, masked text through the rest of the pipeline.
 type shaper struct {
@@ -47,12 +49,15 @@ type shaper struct {
 	hint      fold.Hint
 	pipelines []shell.Pipeline
 	label     string
-	limit     int         // the host's, if it has one
-	earlier   []*entry    // what may be referred to,
-	written   []fold.View // with the call's own text
-	session   bool        // the result may be evicted later
-	pinned    bool        // it is never evicted
-	generous  bool        // nothing is cut that fits
+	subject   string   // The file or command, as subjectOf gives it.
+	limit     int      // The size past which the host cuts a result, if it does.
+	earlier   []*entry // The results before it, if it is known which of them the model can see.
+	session   bool     // The result is part of a conversation, and so may be evicted later.
+	refers    bool     // References may lead from and to it.
+	pinned    bool     // It is never cut or evicted.
+	generous  bool     // Nothing is left out of it if it fits, and it has more room.
+	repeated  bool     // The same call with the same output was cut a moment ago.
+	whole     bool     // No line of the text in hand is left out.
 }
 
 func (e *Engine) shaper(p *profile, o Origin) shaper {
@@ -62,7 +67,7 @@ func (e *Engine) shaper(p *profile, o Origin) shaper {
 	return s
 }
 
-// threshold is the size past which a result is evicted, rather than left for the host to cut.
+// threshold is the size past which a result becomes a preview, rather than being left for the host to cut.
 func (s *shaper) threshold() int {
 	size := s.profile.Settings.MaskThresholdBytes
 	if s.generous {
@@ -74,7 +79,7 @@ func (s *shaper) threshold() int {
 	return size
 }
 
-// keep stores text, and returns "" if it cannot or may not.
+// keep stores text and returns its key, or "" if it cannot or may not be stored.
 func (s *shaper) keep(text string) string {
 	if !s.profile.Settings.PersistOriginal {
 		return ""
@@ -92,6 +97,7 @@ func (s *shaper) shape(text string) (f form) {
 		if recover() != nil {
 			f = form{text: text}
 		}
+		f.source = text
 	}()
 	return s.attempt(text)
 }
@@ -103,128 +109,121 @@ func (s *shaper) attempt(text string) form {
 	if f, ok := s.shapeDocument(text); ok {
 		return f
 	}
+	// Of a text that cannot fit, the reducers pick better than a preview does. But a call that is repeated has just
+	// had their pick, so it gets the preview, unless they are needed to find its failure.
+	s.whole = s.pinned || (s.generous && len(text) <= s.threshold()) || (s.repeated && !s.origin.Failed())
+	s.hint.KeepBlobs = s.whole || s.hint.Ranged
+
 	f := form{text: text}
 	if s.session && len(text) >= minEvictableBytes {
 		f.key = s.keep(text)
 	}
 	page := sheet.New(text)
-	stages := s.reduce(page)
+	reducers := s.reduce(page)
 	f.failures = fold.FailureNames(page)
+	if s.sayAsLastRun(&f, page) {
+		return f
+	}
 	if last := s.lastRun(); last != nil {
-		fold.CompareRuns(page, last.Failures, s.passed())
+		fold.CompareRuns(page, last.Failures)
 	}
-
-	// A program's output is compared with earlier ones as it will be shown, so it is folded last.
-	foldsLast := s.hint.Prints == shell.Output && !s.whole()
-	visible := s.visible(f.key)
-	if foldsLast {
-		fold.Apply(page, s.hint, nil)
-	} else {
-		f.Folded = fold.Apply(page, s.hint, visible)
+	s.fold(&f, page)
+	f.stages = stagesOf(f, text, reducers)
+	if f.omitted != nil && s.hint.Prints == shell.File {
+		f.unseen = f.File // The file must not be written back from what is shown.
 	}
-	best := newGuard(text)
-	best.offer(page.Render(sheet.Ticket{}), relayGain)
-	ticket := s.offerCut(best, page, &f)
-	declined := false
-	if foldsLast && len(best.text) <= maxSettledBytes {
-		settled := page.Settle(ticket)
-		f.Folded = fold.Output(settled, s.hint, visible)
-		declined = !best.offer(settled.Render(sheet.Ticket{}), relayGain)
+	if s.tooLarge(f.text) {
+		return s.evict(f, text, page, reducers)
 	}
-	// The views must be of what is shown, so those of a folding that was not taken are made anew.
-	if f.text = best.text; declined || f.text == text {
-		f.Folded = s.plain(f.text)
-	}
-
-	switch {
-	case f.text == text:
-	case len(f.Targets) > 0:
-		f.stages, f.cut = append(stages, "repeats"), true
-	case len(stages) == 0:
-		f.stages = []string{"layout"}
-	default:
-		f.stages = stages
-	}
-	if f.cuts != nil && s.hint.Prints == shell.File {
-		f.unseen = f.File // something was cut, so the file cannot be written back whole
-	}
-	if len(f.text) > s.threshold() && !s.pinned && (!s.hint.Ranged || s.limit > 0 && len(f.text) > s.limit) {
-		return s.evict(f, text, page, stages)
-	}
+	s.giveHandle(&f, text, page)
 	return f
 }
 
-// whole reports whether every line is to be shown here.
-func (s *shaper) whole() bool { return s.generous || s.pinned }
-
-// visible yields what the result may refer to. A reference must be able to become whole again, which takes a stored text.
-func (s *shaper) visible(key string) iter.Seq2[string, *fold.View] {
-	if key == "" || s.whole() || !s.profile.Settings.FoldRepeats {
-		return nil
+// fold lays the page out, makes its references and its cuts, and takes each step only if that pays.
+// f.text holds the source when it starts.
+func (s *shaper) fold(f *form, page *sheet.Sheet) {
+	source := f.text
+	earlier := s.referable(f.key)
+	// A file's lines are compared with earlier ones by their numbers, and all else as it will be shown.
+	foldsLast := s.hint.Prints&(shell.File|shell.Matches) == 0 && s.hint.Refers()
+	if foldsLast {
+		fold.Apply(page, s.hint, nil)
+	} else {
+		f.Folded = fold.Apply(page, s.hint, earlier)
 	}
-	return visibleViews(s.origin.ID, s.written, s.earlier)
+	best := newGuard(source)
+	best.offer(page.Render(sheet.Ticket{}), relayGain)
+	ticket := s.offerCut(best, page, f)
+
+	taken := best.text != source
+	if foldsLast && len(best.text) <= maxSettledBytes {
+		var text string
+		text, f.Folded = fold.Output(page.Settle(ticket), s.hint, earlier)
+		taken = best.offer(text, relayGain)
+	}
+	f.text = best.text
+	if !taken {
+		// Later references must go by what is really shown.
+		askedAgain := f.AskedAgain
+		f.Folded = fold.Look(f.text, s.hint)
+		f.AskedAgain = askedAgain
+	}
 }
 
+// stagesOf names what made f of source, for the ledger.
+func stagesOf(f form, source string, reducers []string) []string {
+	switch {
+	case f.text == source:
+		return nil
+	case len(f.Targets) > 0:
+		return append(reducers, referenceStage)
+	case len(reducers) == 0:
+		return []string{"layout"}
+	}
+	return reducers
+}
+
+// tooLarge reports whether text must give way to a preview. A range that was asked for stays while the host shows it.
+func (s *shaper) tooLarge(text string) bool {
+	hostWouldCut := s.limit > 0 && len(text) > s.limit
+	return len(text) > s.threshold() && !s.pinned && (!s.hint.Ranged || hostWouldCut)
+}
+
+// unshortened returns the form of a text that passes as it is.
 func (s *shaper) unshortened(text string) form {
 	if !s.session || !fits(text) {
 		return form{text: text}
 	}
-	return form{text: text, Folded: s.plain(text)}
+	return form{text: text, Folded: fold.Look(text, s.hint)}
 }
 
-// plain returns the views of a text that passes as it is.
-func (s *shaper) plain(text string) fold.Folded {
-	folded := fold.Apply(sheet.New(text), s.hint, nil)
-	return fold.Folded{Views: folded.Views, File: folded.File}
-}
-
+// reduce marks the noise on page, and returns the names of the reducers that found any.
 func (s *shaper) reduce(page *sheet.Sheet) []string {
-	if s.hint.KeepBlobs = s.whole() || s.hint.Ranged; s.whole() {
-		return nil
-	}
-	if s.hint.Prints&(shell.Output|shell.Diff) != 0 {
+	const timestamps = "timestamps"
+	settings := s.profile.Settings
+	switch {
+	case s.whole:
+	case s.hint.Prints&(shell.Output|shell.Diff) != 0:
 		in := reduce.Input{
 			Line: s.origin.Command, Pipelines: s.pipelines, MayHoldSource: s.hint.Prints&shell.Source != 0,
-			Disabled: s.profile.Settings.DisabledReducers, Filters: s.profile.filters,
+			Disabled: settings.DisabledReducers, Filters: s.profile.filters,
 			Room: s.threshold(), Mask: s.profile.mask,
 		}
 		if s.origin.Exit != nil {
 			in.Exit = *s.origin.Exit
 		}
 		return reduce.Apply(in, page)
-	} else if s.readsLog() && reduce.CutLogTimes(page) {
-		return []string{"timestamps"}
-	}
-	return nil
-}
-
-// readsLog reports whether the command prints a range of a log.
-func (s *shaper) readsLog() bool {
-	return s.hint.Prints&shell.File != 0 && !slices.Contains(s.profile.Settings.DisabledReducers, "timestamps") && s.namesLog()
-}
-
-func (s *shaper) namesLog() bool {
-	return slices.ContainsFunc(slices.Concat(s.pipelines...), func(c shell.Command) bool { return slices.ContainsFunc(c.Args, shell.IsLog) })
-}
-
-// lastRun returns the last result of the same command, if it is in view and named any failure.
-func (s *shaper) lastRun() *entry {
-	const lookBack = 200
-	if len(s.pipelines) == 0 || s.hint.Prints&shell.Output == 0 {
-		return nil
-	}
-	for _, e := range slices.Backward(s.earlier[max(0, len(s.earlier)-lookBack):]) {
-		if e.Command == s.origin.Command && e.Workdir == s.origin.Workdir {
-			if e.Gone || len(e.Failures) == 0 {
-				return nil
-			}
-			return e
+	case s.hint.Prints&shell.File != 0 && s.namesLog():
+		if !slices.Contains(settings.DisabledReducers, timestamps) && reduce.CutLogTimes(page) {
+			return []string{timestamps}
 		}
 	}
 	return nil
 }
 
-// passed reports whether the exit status is 0 and is the tool's own, which a pipe, ";" or "||" would hide.
-func (s *shaper) passed() bool {
-	return s.origin.Exit != nil && *s.origin.Exit == 0 && !strings.ContainsAny(strings.TrimSpace(s.origin.Command), "|;\n")
+// namesLog reports whether a log is among the command's arguments.
+func (s *shaper) namesLog() bool {
+	return slices.ContainsFunc(slices.Concat(s.pipelines...), func(c shell.Command) bool {
+		return slices.ContainsFunc(c.Args, shell.IsLog)
+	})
 }

@@ -75,7 +75,7 @@ func (e *Engine) resultAskedFor(r ShowRequest) *entry {
 
 // shownOf returns the text that the model last had for a result, or "" if that was the result as it came.
 func (e *Engine) shownOf(en *entry) (text string, known bool) {
-	if en.Text != "" || !en.Short {
+	if en.Text != "" || !en.Shortened {
 		return en.Text, true
 	}
 	if text, err := e.Store.ShownAs(en.Key, en.Sum); err == nil {

@@ -72,14 +72,15 @@ func (j *job) read(output io.Reader, exit func() *int, uncut io.Writer) (form, e
 	j.call.Exit, j.origin.Exit = exit(), exit()
 	stored := j.describeSpooled(&s, key)
 	fingerprint := j.fingerprint(key, 0)
-	j.generous = j.repeats(fingerprint)
+	again := j.repeats(fingerprint)
+	j.generous = j.generous || again
 	lost := ""
 	if s.excerpt != nil {
 		lost = s.excerpt.Lost(sheet.Ticket{Key: key})
 	}
 	f := j.preview(stored, j.previewBytes(stored.failed)-len(lost))
 	f.text += lost
-	f.fingerprint, f.again = fingerprint, j.generous
+	f.fingerprint, f.again = fingerprint, again
 	return f, nil
 }
 

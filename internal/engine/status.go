@@ -45,7 +45,7 @@ func (e *Engine) Status(scope Scope, on *bool) Status {
 	for _, en := range c.entries {
 		s.Before += en.Before
 		s.After += en.Tokens
-		if en.Short {
+		if en.Shortened {
 			s.Results = append(s.Results, ResultStatus{
 				ID: en.ID, Key: en.Key, Label: p.mask(en.Label),
 				Before: en.Before, After: en.Tokens, Evicted: en.Evicted || en.Stub != "",

@@ -179,7 +179,7 @@ func (e *Engine) replace(p *profile, c *conversation, session string, batch map[
 	}
 
 	var changed []*entry
-	for i, en := range c.entries[first:] {
+	for _, en := range c.entries[first:] {
 		text, ok := texts[en]
 		reason := batch[en]
 		var shown Shown
@@ -189,8 +189,8 @@ func (e *Engine) replace(p *profile, c *conversation, session string, batch map[
 		case reason != "" && reason != keptWhole:
 			shown = e.evicted(p, en, text)
 		case len(en.Targets) > 0:
-			// Also a result whose references hold: one made whole before it could now be mistaken for their target.
-			shown, reason = e.reshaped(p, en, text, c.entries[:first+i]), ledger.MadeWhole
+			// Also a result whose target stays, since the target may itself have been reshaped.
+			shown, reason = e.reshaped(p, c, en, text), ledger.MadeWhole
 		}
 		if pointless := shown.Sum == en.Sum || shown.Evicted && shown.Tokens >= en.Tokens; shown.Text == "" || pointless && !c.dangles(en) {
 			continue
@@ -238,15 +238,5 @@ func (e *Engine) evicted(p *profile, en *entry, text string) Shown {
 		stub = s.stub(s.describe(text, page, en.Key, en.Lines), evict.Evicted)
 	}
 	wrapped := en.wrap(stub)
-	return Shown{Key: en.Key, Sum: sum(wrapped), Tokens: tokens.Estimate(stub), Short: true, Thinned: en.Thinned, Marks: en.Marks, Evicted: true, Text: wrapped}
-}
-
-// reshaped returns an entry shortened afresh, against what is now visible before it.
-func (e *Engine) reshaped(p *profile, en *entry, text string, earlier []*entry) Shown {
-	s := e.shaper(p, en.origin())
-	s.label, s.session, s.earlier, s.written = en.Label, true, earlier, en.Written
-	f := s.shape(text)
-	shown := shownAs(f, en.wrap(f.text), tokens.Estimate(f.text))
-	shown.Key, shown.Text = en.Key, en.wrap(f.text)
-	return shown
+	return Shown{Key: en.Key, Sum: sum(wrapped), Tokens: tokens.Estimate(stub), Shortened: true, Thinned: en.Thinned, Marks: en.Marks, Evicted: true, Text: wrapped}
 }

@@ -61,12 +61,14 @@ func TestAResultThatRefersIsMadeWhole(t *testing.T) {
 			h := newHost(t, t.TempDir(), nil)
 			file := goSource("Ship", 60)
 			h.read("/p/ship.go", 0, file)
-			second, third := h.read("/p/ship.go", 11, file[10:200]), h.read("/p/ship.go", 21, file[20:100])
+			second := h.read("/p/ship.go", 11, file[10:200])
+			h.idle(3)
+			third := h.read("/p/ship.go", 21, file[20:100])
 			h.wants(second.text, "!"+file[51])
 			remove(h)
 			h.request()
-			h.wants(second.text, file[51], "!shown earlier")
-			h.wants(third.text, "ship.go:21-100 as shown earlier")
+			h.wants(second.text, file[51], "!same as")
+			h.wants(third.text, "[ship.go:21-100 same as in "+second.handle()+"]")
 		})
 	}
 }

@@ -44,9 +44,9 @@ func RetrieveTool() Tool {
 func (e *Engine) Describe() (tools []Tool, prompt string) { return e.describe(e.profile("")) }
 
 func (e *Engine) describe(p *profile) (tools []Tool, prompt string) {
-	prompt = "Tool results may be shortened. In a file, [L120] numbers the line below it, and [... shown earlier] stands for " +
-		"the newest such lines above. These, [thresh ...] and [masked ...] are not the file's text: never write them to one. " +
-		"THRESH=off before a command gets its output whole."
+	prompt = "Tool results may be shortened. [L120] numbers the line below it. [result #ab123] names a result, " +
+		"so that later ones can point to its lines. These, [thresh ...] and [masked ...] are not file text: " +
+		"never write them. THRESH=off before a command gets its output whole."
 	if !e.offersTools(p) {
 		return []Tool{}, prompt
 	}

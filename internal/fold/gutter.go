@@ -23,20 +23,20 @@ func lineMark(text string) (number int, ok bool) {
 
 // thinGutter swaps the numbers that the host added for a mark every few lines.
 func thinGutter(s *sheet.Sheet, lines []line) (thinned bool) {
-	marked := 0
+	marked := 0 // The number that was last told, or 0 if the next line needs a mark.
 	for i, l := range lines {
 		switch {
 		case l.prefix != gutter:
-			if i > 0 && lines[i-1].prefix == gutter && strings.TrimSpace(l.body) != "" {
+			if i > 0 && lines[i-1].prefix == gutter && !l.isBlank() {
 				s.Insert(i, endMark)
 			}
 			continue
 		case s.Referred(i):
-			marked = l.number + 1 // a reference gives its own numbers
+			marked = l.number + 1 // A reference gives its own numbers.
 			continue
-		}
-		paragraph := i > 0 && strings.TrimSpace(lines[i-1].body) == "" && strings.TrimSpace(l.body) != ""
-		if since := l.number - marked; marked == 0 || since >= maxStride || since >= minStride && paragraph {
+		case s.Hidden(i) && len(l.body) < blobBytes:
+			marked = 0 // It is part of an echo that was cut.
+		case marked == 0 || markIsDue(l.number-marked, lines[i-1].isBlank() && !l.isBlank()):
 			s.Insert(i, "[L"+strconv.Itoa(l.number)+"]")
 			marked = l.number
 		}
@@ -44,6 +44,10 @@ func thinGutter(s *sheet.Sheet, lines []line) (thinned bool) {
 		thinned = true
 	}
 	return thinned
+}
+
+func markIsDue(sinceLast int, startsParagraph bool) bool {
+	return sinceLast >= maxStride || (sinceLast >= minStride && startsParagraph)
 }
 
 // dropPadding keeps every other number, in its shortest form.

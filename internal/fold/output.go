@@ -1,106 +1,88 @@
 package fold
 
 import (
-	"fmt"
-	"iter"
+	"slices"
 	"strings"
 
 	"thresh/internal/lineclass"
 	"thresh/internal/sheet"
 )
 
-// minEchoBytes is what a run of lines must come to for a reference to its own result.
-const minEchoBytes = 160
+const (
+	// A folder is said once only if it is this long, and saying it once saves this much.
+	minFolderBytes, minSharedBytes = 32, 160
+	maxCountedFolders              = 1000
+)
 
-// A folder is said once only if it is this long, and that saves this much.
-const minFolderBytes, minSharedBytes = 32, 160
-
-// Output folds a program's output once it is reduced and settled, since only then do two
-// runs look alike: what differs between them is mostly noise. earlier may be nil.
-func Output(s *sheet.Sheet, h Hint, earlier iter.Seq2[string, *View]) Folded {
-	lines := make([]line, s.Len())
-	for i := range lines {
-		lines[i].body = s.Raw(i)
+// Output folds a program's output or a diff, which must be settled, and returns the text to show. Only as they are
+// shown do two runs look alike, since what differs between them is mostly noise. earlier is as for Apply.
+func Output(s *sheet.Sheet, h Hint, earlier []Earlier) (string, Folded) {
+	if shareRoot(s) {
+		s = s.Settle(sheet.Ticket{})
 	}
+	lines := bareLines(s)
+	r := newResult(s, lines, h)
 	var f Folded
-	runs := newRuns(s, lines, h)
-	if !confusable(lines) {
-		if earlier != nil {
-			f.Targets, f.Marks = runs.refer(earlier)
-		}
-		runs.referAbove()
+	if !looksFolded(lines) {
+		r.refer(earlier, &f)
 	}
-	f.Views = runs.views()
-	shareRoot(s)
-	return f
+	f.Views, f.Referable = r.views()
+	return s.Render(sheet.Ticket{}), f
 }
 
-// referAbove replaces lines that go on as they did under the nearest equal line above.
-func (r *runs) referAbove() {
-	fixed := r.fixedLines()
-	latest := make(map[uint32]int, len(r.lines))
-	for i, made := 0, 0; i < len(r.lines) && made < maxReferences; i++ {
-		if r.s.Edited(i) || !r.telling(i) {
-			continue
-		}
-		above, seen := latest[r.hashes[i]]
-		latest[r.hashes[i]] = i
-		n, size := 0, 0
-		for ; seen && above+n < i && r.follows(i+n+1) && r.follows(above+n+1) && !fixed[i+n+1] && r.s.Role(i+n+1) != sheet.Failure && r.lines[i+n+1].body == r.lines[above+n+1].body; n++ {
-			size += len(r.lines[i+n+1].body)
-		}
-		if n > 1 && size >= minEchoBytes {
-			r.s.Refer(i+1, i+n+1, fmt.Sprintf("[%d more lines as the last time above]", n))
-			latest[r.hashes[i]] = above // this one is followed by a reference, and says so
-			made++
-		}
-	}
-}
-
-// shareRoot says once a long folder that many lines name. Failures and other lines that speak of trouble stay as they are.
-func shareRoot(s *sheet.Sheet) {
+// shareRoot says once a long folder that many lines name, and reports whether there is one.
+// Failures and other lines that speak of trouble stay as they are.
+func shareRoot(s *sheet.Sheet) bool {
 	uses := map[string]int{}
 	var lines []int
 	for i := range s.Len() {
 		text := s.Raw(i)
 		if strings.Contains(text, rootSign) {
-			return
+			return false
 		}
-		if folder := absoluteFolder(text); len(folder) >= minFolderBytes && len(folder) <= maxRootBytes && !s.Edited(i) && s.Role(i) < sheet.Source &&
-			!lineclass.Alarming(text) && len(uses) < 1000 {
-			lines = append(lines, i)
-			for end := minFolderBytes; end <= len(folder) && !isInnerFolder(folder[:end]); end++ {
-				if folder[end-1] == '/' {
-					uses[folder[:end]]++
-				}
+		folder := absoluteFolder(text)
+		if len(folder) < minFolderBytes || len(folder) > maxRootBytes || len(uses) >= maxCountedFolders {
+			continue
+		}
+		if s.Role(i) >= sheet.Source || lineclass.Alarming(text) {
+			continue
+		}
+		lines = append(lines, i)
+		for end := minFolderBytes; end <= len(folder) && !isInnerFolder(folder[:end]); end++ {
+			if folder[end-1] == '/' {
+				uses[folder[:end]]++
 			}
 		}
 	}
+	root := bestRoot(uses)
+	if root == "" {
+		return false
+	}
+	lines = slices.DeleteFunc(lines, func(i int) bool { return !strings.HasPrefix(absoluteFolder(s.Raw(i)), root) })
+	s.Insert(lines[0], rootMark(root))
+	for _, i := range lines {
+		s.Reformat(i, strings.Replace(s.Raw(i), root, rootSign, 1))
+	}
+	return true
+}
+
+// bestRoot returns the folder that it saves the most to say once, or "" if none saves enough.
+func bestRoot(uses map[string]int) string {
 	root, most := "", minSharedBytes
-	for folder, n := range uses {
-		if gain := (len(folder) - len(rootSign)) * (n - 1); gain > most || gain == most && folder < root {
+	for folder, count := range uses {
+		gain := (len(folder) - len(rootSign)) * (count - 1)
+		if gain > most || (gain == most && folder < root) {
 			root, most = folder, gain
 		}
 	}
-	said := false
-	for _, i := range lines {
-		if root == "" || !strings.HasPrefix(absoluteFolder(s.Raw(i)), root) {
-			continue
-		}
-		if !said {
-			s.Insert(i, "["+rootSign+" is "+root+"]")
-			said = true
-		}
-		s.Reformat(i, strings.Replace(s.Raw(i), root, rootSign, 1))
-	}
+	return root
 }
 
 // isInnerFolder reports whether path has entered a project's own folders, which a reader needs to place a file.
 func isInnerFolder(path string) bool {
-	for _, name := range [...]string{"/src/", "/lib/", "/test/", "/tests/", "/internal/", "/cmd/", "/pkg/", "/app/", "/apps/", "/packages/", "/crates/"} {
-		if strings.HasSuffix(path, name) {
-			return true
-		}
+	switch baseName(strings.TrimSuffix(path, "/")) {
+	case "src", "lib", "test", "tests", "internal", "cmd", "pkg", "app", "apps", "packages", "crates":
+		return true
 	}
 	return false
 }

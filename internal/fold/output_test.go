@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"thresh/internal/sheet"
+	"thresh/internal/shell"
 )
 
 func chatter(n int) string {
@@ -17,17 +18,13 @@ func chatter(n int) string {
 }
 
 func foldOutput(s *sheet.Sheet, earlier []View) (string, Folded) {
-	s = s.Settle(sheet.Ticket{Key: "k3y00000"})
-	f := Output(s, Hint{Name: "the last run"}, func(yield func(string, *View) bool) {
-		for i := 0; i < len(earlier) && yield("1", &earlier[i]); i++ {
-		}
-	})
-	return s.Render(sheet.Ticket{}), f
+	hint := Hint{Intent: shell.Intent{Prints: shell.Output}}
+	return Output(s.Settle(sheet.Ticket{Key: "k3y00000"}), hint, []Earlier{{ID: "1", Handle: "ab123", Views: earlier}})
 }
 
 func TestRunsThatDifferOnlyInNoiseAreAlike(t *testing.T) {
 	run := func(time string) *sheet.Sheet {
-		s := sheet.New(strings.ReplaceAll(chatter(8), "\n", "\npassed in "+time+"\n"))
+		s := sheet.New(strings.ReplaceAll(chatter(12), "\n", "\npassed in "+time+"\n"))
 		for i := 1; i < s.Len(); i += 2 {
 			s.Drop(i, "passing tests")
 		}
@@ -35,14 +32,9 @@ func TestRunsThatDifferOnlyInNoiseAreAlike(t *testing.T) {
 	}
 	_, first := foldOutput(run("1ms"), nil)
 	got, _ := foldOutput(run("2ms"), first.Views)
-	if !strings.Contains(got, "cut 8 lines of passing tests") || !strings.Contains(got, "as in the last run") || strings.Contains(got, "part 5") {
-		t.Errorf("got\n%s", got)
-	}
-}
-
-func TestOutputThatRepeatsItself(t *testing.T) {
-	got, _ := foldOutput(sheet.New(chatter(6)+"again\n"+chatter(6)), nil)
-	if want := chatter(6) + "again\n" + chatter(1) + "[5 more lines as the last time above]\n"; got != want {
+	want := chatter(1) + "[thresh k3y00000: cut 12 lines of passing tests]\n" +
+		"[the 11 lines that follow the line above in result #ab123]\n"
+	if got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -53,7 +45,8 @@ func TestALongFolderIsSaidOnceButNotInAnError(t *testing.T) {
 	for i := range 8 {
 		text += fmt.Sprintf("  at f (%ssrc/f%d.ts:1:1)\n", root, i)
 	}
-	if got, _ := foldOutput(sheet.New(text), nil); !strings.HasPrefix(got, "error: cannot read "+root+"a.ts\n[…/ is "+root+"]\n  at f (…/src/f0.ts:1:1)\n") {
+	want := "error: cannot read " + root + "a.ts\n[…/ is " + root + "]\n  at f (…/src/f0.ts:1:1)\n"
+	if got, _ := foldOutput(sheet.New(text), nil); !strings.HasPrefix(got, want) {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -8,11 +8,41 @@ import (
 	"thresh/internal/shell"
 )
 
-func parse(s *sheet.Sheet, h Hint) []line {
+// A line is a sheet's line taken apart.
+type line struct {
+	body    string // The text without its path and number.
+	file    string
+	number  int // Its place in file, or 0 if that is unknown.
+	prefix  prefix
+	match   bool // A search matched it.
+	counted bool // Its number is surely the search's, and not the start of a date or a list item.
+}
+
+// A prefix is the kind of thing that stands before a line's own text.
+type prefix int
+
+const (
+	bare     prefix = iota
+	gutter          // A number that the host added.
+	numbered        // A number that was asked for, as by nl.
+	pathRow         // A search's path, and perhaps a number.
+	plainRow        // A search's number alone.
+)
+
+func (l line) isBlank() bool { return strings.TrimSpace(l.body) == "" }
+
+func (l line) isSearchRow() bool { return l.prefix == pathRow || l.prefix == plainRow }
+
+func bareLines(s *sheet.Sheet) []line {
 	lines := make([]line, s.Len())
 	for i := range lines {
 		lines[i].body = s.Raw(i)
 	}
+	return lines
+}
+
+func parse(s *sheet.Sheet, h Hint) []line {
+	lines := bareLines(s)
 	switch {
 	case h.Gutter != NoGutter && parseGutter(lines, h):
 	case h.Numbered:

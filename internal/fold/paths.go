@@ -15,6 +15,9 @@ const (
 	maxNames                   = 20 // on one line
 )
 
+// rootMark returns the line that says which folder rootSign stands for.
+func rootMark(root string) string { return "[" + rootSign + " is " + root + "]" }
+
 // groupByPath says a path once for its matches, a folder once for its files,
 // and a long root once for all.
 func groupByPath(s *sheet.Sheet, lines []line, h Hint) {
@@ -34,7 +37,7 @@ func groupByPath(s *sheet.Sheet, lines []line, h Hint) {
 			name = rootSign + name[len(root):]
 		}
 		if root != "" && root != defined {
-			s.Insert(g.from, "["+rootSign+" is "+root+"]")
+			s.Insert(g.from, rootMark(root))
 			defined = root
 		}
 		if lines[g.from].prefix == pathRow {

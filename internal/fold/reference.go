@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,99 +9,261 @@ import (
 	"thresh/internal/sheet"
 )
 
-// This file words a reference, and checks that a reader would follow it to the right lines.
+// This file chooses a result's references, and words them.
 
-// changedBack returns the lines of rep that the model has since seen, or made, otherwise. They have been reverted, and must be shown.
-func (r *runs) changedBack(rep repeat, newer []source) map[int]bool {
-	l := r.lines[rep.from]
-	lines := map[int]bool{}
-	for _, src := range newer {
-		if !SameFile(src.Name, l.file) {
+// References are few and large, so that a result does not become a puzzle.
+const (
+	// MinLines is the fewest lines that a reference stands for.
+	MinLines      = 8
+	minBytes      = 160
+	maxTargets    = 2
+	maxReferences = 16
+	// Another file is referred to only for a copy: this many lines, below those that may be a shared header.
+	minCopiedLines, maxHeaderLines = 20, 50
+)
+
+// Only the newest results are searched, which keeps the time for each result flat.
+const (
+	maxSearchedLines = 40_000
+	maxCandidates    = 16
+)
+
+// An Earlier is a result that the model can see, or has seen as a stub's call.
+type Earlier struct {
+	ID       string
+	Handle   string   // Without one, nothing refers to it.
+	Files    []string // As in Hint.
+	Views    []View
+	Referred []Span // As in Folded.
+	Changes  []Change
+	Blamed   Blame
+}
+
+// A candidate is an earlier result that shows some of the result's lines.
+type candidate struct {
+	*Earlier
+	repeats []repeat // The longest comes first.
+}
+
+// refer replaces repeats with references, and notes them in f.
+func (r *result) refer(earlier []Earlier, f *Folded) {
+	if len(earlier) == 0 || len(r.lines) < MinLines || !r.hint.Refers() {
+		return
+	}
+	var kept []bool
+	kept, f.AskedAgain = r.linesToShow(earlier)
+	if f.AskedAgain {
+		return
+	}
+	candidates := r.candidates(earlier)
+	for range maxTargets {
+		target, references := r.bestTarget(candidates, kept, maxReferences-len(f.Marks))
+		if target == nil {
+			return
+		}
+		f.Targets = append(f.Targets, target.ID)
+		for _, rep := range references {
+			words := r.words(rep, target.Handle)
+			r.sheet.Refer(rep.from, rep.to, words)
+			f.Marks = append(f.Marks, words)
+			if r.numbered(rep.from) {
+				f.Referred = append(f.Referred, Span{r.lines[rep.from].number, r.lines[rep.to-1].number})
+			}
+			claim(kept, rep)
+		}
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.Earlier == target })
+	}
+}
+
+// candidates returns the results that the references could lead to, newest first.
+func (r *result) candidates(earlier []Earlier) []candidate {
+	var found []candidate
+	landmarks := r.landmarks()
+	since := newNews(r, landmarks)
+	searched := 0
+	for i := 0; i < len(earlier) && searched < maxSearchedLines && len(found) < maxCandidates; i++ {
+		e := &earlier[i]
+		if e.Handle != "" {
+			var repeats []repeat
+			for v := range e.Views {
+				searched += len(e.Views[v].Hashes)
+				for _, rep := range r.repeatsIn(&e.Views[v], landmarks) {
+					if r.isRelated(e) || r.isCopy(rep) {
+						repeats = append(repeats, since.undisputed(rep)...)
+					}
+				}
+			}
+			slices.SortStableFunc(repeats, func(a, b repeat) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
+			if len(repeats) > 0 {
+				found = append(found, candidate{e, repeats})
+			}
+		}
+		since.add(e)
+	}
+	return found
+}
+
+// isRelated reports whether both results print one file, or neither prints any.
+// Two files that share a header stay apart, so that evicting one never rewrites the other.
+func (r *result) isRelated(e *Earlier) bool {
+	if len(r.hint.Files) == 0 {
+		return len(e.Files) == 0
+	}
+	return slices.ContainsFunc(e.Files, r.prints)
+}
+
+// isCopy reports whether a repeat from another file is much more than a header.
+func (r *result) isCopy(rep repeat) bool {
+	last := rep.to - 1
+	return r.byNumber(rep) && rep.to-rep.from >= minCopiedLines &&
+		min(r.lines[last].number, rep.earlierNumber(last)) >= maxHeaderLines+minCopiedLines
+}
+
+// bestTarget returns the candidate whose references, at most room of them, would stand for the most lines.
+// Of equals it takes the newest.
+func (r *result) bestTarget(candidates []candidate, kept []bool, room int) (target *Earlier, best []repeat) {
+	most := 0
+	for _, c := range candidates {
+		references := r.referencesTo(c, slices.Clone(kept))
+		references = references[:min(len(references), room)]
+		covered := 0
+		for _, rep := range references {
+			covered += rep.to - rep.from
+		}
+		if covered > most {
+			target, best, most = c.Earlier, references, covered
+		}
+	}
+	return target, best
+}
+
+// referencesTo returns the parts of a candidate's repeats that can become references, and claims their lines in kept.
+func (r *result) referencesTo(c candidate, kept []bool) []repeat {
+	var references []repeat
+	for _, whole := range c.repeats {
+		changedFailure := r.failuresBeyond(whole)
+		for _, rep := range whole.without(func(i int) bool { return kept[i] || changedFailure(i) }) {
+			rep = r.withoutSurroundings(rep)
+			if !r.byNumber(rep) {
+				rep = r.belowAnchor(rep, whole, c.Views)
+			}
+			if r.worthReferring(rep.from, rep.to) {
+				references = append(references, rep)
+				claim(kept, rep)
+			}
+		}
+	}
+	return references
+}
+
+// claim keeps other references off a reference's lines, and off the line above, which it may be found by.
+func claim(kept []bool, rep repeat) {
+	for i := max(0, rep.from-1); i < rep.to; i++ {
+		kept[i] = true
+	}
+}
+
+// without returns the parts of a repeat between the lines that excluded reports, if they are long enough.
+func (rep repeat) without(excluded func(i int) bool) []repeat {
+	var parts []repeat
+	from := rep.from
+	for i := rep.from; i <= rep.to; i++ {
+		if i < rep.to && !excluded(i) {
 			continue
 		}
-		from, to := 0, 0
-		if src.Replaced && len(src.Hashes) > 0 {
-			if at := slices.Index(r.hashes[rep.from:rep.to], src.Hashes[0]); at >= 0 {
-				from = rep.from + at
-				to = min(from+len(src.Hashes), rep.to)
-			}
-			if !slices.Equal(r.hashes[from:to], src.Hashes) {
-				continue
-			}
-		} else if src.First > 0 && rep.First+rep.at == l.number {
-			from, to = max(rep.from, rep.from+src.First-l.number), min(rep.to, rep.from+src.First+len(src.Hashes)-l.number)
+		if i-from >= MinLines {
+			parts = append(parts, rep.part(from, i))
 		}
-		for i := from; i < to; i++ {
-			if src.Replaced || r.hashes[i] != src.Hashes[r.lines[i].number-src.First] {
-				lines[i] = true
-			}
-		}
+		from = i + 1
 	}
-	return lines
+	return parts
 }
 
-// locates reports whether a reader who takes the newest text that fits the reference finds the right lines.
-func (r *runs) locates(rep repeat, sources []source) bool {
-	want := r.hashes[rep.from:rep.to]
-	newest := ""
-	for _, src := range sources {
-		if newest != "" && src.owner != newest {
-			break
+// byNumber reports whether a reference can name a repeat's lines by their numbers in both results.
+func (r *result) byNumber(rep repeat) bool { return rep.view.isNumbered() && r.numbered(rep.from) }
+
+// withoutSurroundings leaves a line in view on each side of a change, so that the change can be placed.
+// Where the earlier text simply ends there is no change.
+func (r *result) withoutSurroundings(rep repeat) repeat {
+	from, to := rep.from, rep.to
+	if r.follows(from) && rep.at > 0 && r.byNumber(rep) {
+		for from < to-1 && r.lines[from].isBlank() {
+			from++
 		}
-		for _, at := range r.places(rep, src) {
-			// A text that has most of the lines would mislead as much as one that has all.
-			from, to := max(at, 0), min(at+len(want), len(src.Hashes))
-			if to-from > len(want)/2 && !slices.Equal(src.Hashes[from:to], want[from-at:to-at]) {
-				return false
-			} else if to-from == len(want) {
-				newest = src.owner
-			}
-		}
+		from++
 	}
-	return newest != ""
+	if r.follows(to) && rep.at+rep.to-rep.from < len(rep.view.Hashes) {
+		for to > from+1 && r.lines[to-1].isBlank() {
+			to--
+		}
+		to--
+	}
+	return rep.part(min(from, rep.to-1), to)
 }
 
-// places returns where in src a reader would look for rep: at its numbers, or after the line above it.
-func (r *runs) places(rep repeat, src source) []int {
-	if rep.First > 0 && src.First > 0 && SameFile(src.Name, rep.Name) {
-		return []int{rep.First + rep.at - src.First}
+// belowAnchor moves the start of rep, a part of whole, down until the line above it can be found in only one place
+// among views. That line stays in view, and takes the place of a number.
+func (r *result) belowAnchor(rep, whole repeat, views []View) repeat {
+	from := max(rep.from, whole.from+1)
+	for rep.to-from >= MinLines && !r.isAnchor(from-1, views) {
+		from++
 	}
-	var places []int
-	if rep.First == 0 && src.First == 0 && src.Name == rep.Name && !src.Replaced {
-		for i, h := range src.Hashes {
-			if h == r.hashes[rep.from-1] {
-				places = append(places, i+1)
-			}
-		}
-	}
-	return places
+	return rep.part(from, rep.to)
 }
 
-// fileName returns what a reference calls its file: for the one being read, the shortest end of its path that no other file in view has.
-func (r *runs) fileName(rep repeat, sources []source) string {
-	for end := len(rep.Name); end > 0 && SameFile(rep.Name, r.lines[rep.from].file); {
-		end = strings.LastIndexByte(rep.Name[:end], '/')
-		name := rep.Name[end+1:]
-		if !slices.ContainsFunc(sources, func(src source) bool { return SameFile(src.Name, name) && !SameFile(src.Name, rep.Name) }) {
-			return name
-		}
+func (r *result) isAnchor(i int, views []View) bool {
+	if !r.telling(i) || r.sheet.Referred(i) {
+		return false
 	}
-	return rep.Name
+	found := false
+	for _, view := range views {
+		at := slices.Index(view.Hashes, r.hashes[i])
+		if at < 0 {
+			continue
+		}
+		if found || slices.Contains(view.Hashes[at+1:], r.hashes[i]) {
+			return false
+		}
+		found = true
+	}
+	return found
 }
 
-func (r *runs) words(rep repeat, sources []source) string {
-	count, l := rep.to-rep.from, r.lines[rep.from]
-	here := sheet.Count(count, "more line")
-	if l.number > 0 {
-		here = sheet.Span(l.number, l.number+count-1)
+// worthReferring reports whether the lines from..to are many enough, and cost clearly more than a reference.
+func (r *result) worthReferring(from, to int) bool {
+	size := 0
+	for i := from; i < to && size < minBytes; i++ {
+		size += len(strings.TrimSpace(r.lines[i].body))
 	}
-	if rep.First == 0 {
-		return fmt.Sprintf("[%s as in %s%s]", here, rep.Name, earlierWord)
+	return to-from >= MinLines && size >= minBytes
+}
+
+// words returns the reference that stands for rep. It has to explain itself, as some hosts show no prompt.
+func (r *result) words(rep repeat, handle string) string {
+	first, last := r.lines[rep.from].number, r.lines[rep.to-1].number
+	target := handleWords + handle
+	if !r.byNumber(rep) {
+		numbers := ""
+		if first > 0 {
+			numbers = sheet.Span(first, last) + ": "
+		}
+		return fmt.Sprintf("[%sthe %d lines that follow the line above in %s]", numbers, rep.to-rep.from, target)
 	}
-	first := rep.First + rep.at
-	there := fmt.Sprintf("%s:%d-%d", r.fileName(rep, sources), first, first+count-1)
-	if first == l.number && SameFile(rep.Name, l.file) {
-		return "[" + there + " as" + earlierWord + "]"
+	earlierFirst := rep.earlierNumber(rep.from)
+	name := nameBeside(rep.view.Name, r.hint.path())
+	place := fmt.Sprintf("%s:%d-%d", name, earlierFirst, rep.earlierNumber(rep.to-1))
+	if earlierFirst == first && SameFile(rep.view.Name, r.hint.path()) {
+		return "[" + place + " same as in " + target + "]"
 	}
-	return "[" + here + " as " + there + earlierWord + "]"
+	return "[" + sheet.Span(first, last) + " same as " + place + " in " + target + "]"
+}
+
+// nameBeside returns the shortest end of path that tells it from own, or its base name if they are one file.
+func nameBeside(path, own string) string {
+	name := baseName(path)
+	for !SameFile(path, own) && SameFile(name, own) && len(name) < len(path) {
+		folders := path[:len(path)-len(name)-1]
+		name = path[len(folders)-len(baseName(folders)):]
+	}
+	return name
 }

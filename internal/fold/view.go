@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,48 +10,53 @@ import (
 	"thresh/internal/sheet"
 )
 
-// A View is a run of lines that stands in the context, whole and exact.
+// A View is some lines that a result shows, as a hash for each.
 type View struct {
-	Name   string   `json:"name"`            // a file's path, or words for other text
-	First  int      `json:"first,omitempty"` // the first line's number in that file; 0 for other text
+	// Name is the path of the lines' file, if that is known. It is resolved, unless a search's row gave it.
+	Name string `json:"name"`
+	// First is the first line's number in that file, or 0 if the lines cannot be numbered.
+	// A view without numbers may have breaks.
+	First  int      `json:"first,omitempty"`
 	Hashes []uint32 `json:"-"`
-	// Replaced marks lines that the agent's edit took out of the file. Nothing refers to them.
-	Replaced bool `json:"replaced,omitempty"`
 }
 
-func hashLine(body string) uint32 { return uint32(xxhash.Sum64String(body)) }
+func (v View) isNumbered() bool { return v.First > 0 }
 
-// ViewOf returns the view of a text that the agent wrote.
-func ViewOf(name string, first int, text string) View {
-	v := View{Name: name, First: first}
-	for l := range strings.Lines(text) {
-		v.Hashes = append(v.Hashes, hashLine(strings.TrimSuffix(l, "\n")))
-	}
-	return v
-}
+// viewBreak stands in a view between two lines that do not follow one another. No line has this hash.
+const viewBreak = 0
 
-// SameFile reports whether two paths, either perhaps relative, can name one file.
+func hashLine(body string) uint32 { return max(viewBreak+1, uint32(xxhash.Sum64String(body))) }
+
+// SameFile reports whether two paths, either perhaps relative to an unknown folder, can name one file.
 func SameFile(a, b string) bool {
-	a, b = strings.TrimPrefix(a, "./"), strings.TrimPrefix(b, "./")
+	if filepath.IsAbs(a) && filepath.IsAbs(b) {
+		return a == b
+	}
+	a, b = withoutLeadingDots(a), withoutLeadingDots(b)
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	return b != "" && strings.HasSuffix(a, b) && (len(a) == len(b) || a[len(a)-len(b)-1] == '/')
+	folder, found := strings.CutSuffix(a, b)
+	return found && b != "" && (folder == "" || strings.HasSuffix(folder, "/") || strings.HasSuffix(folder, `\`))
 }
 
-// runs is a result seen as runs of consecutive lines.
-type runs struct {
-	s      *sheet.Sheet
+func withoutLeadingDots(path string) string {
+	for strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
+		_, path, _ = strings.Cut(path, "/")
+	}
+	return path
+}
+
+// A result is the text that is being folded.
+type result struct {
+	sheet  *sheet.Sheet
+	hint   Hint
 	lines  []line
 	hashes []uint32
-	name   string
-	echo   bool // of an edit
-
-	failureAt map[int]sheet.Block // set by fixedLines
 }
 
-func newRuns(s *sheet.Sheet, lines []line, h Hint) *runs {
-	r := &runs{s: s, lines: lines, hashes: make([]uint32, len(lines)), name: h.Name, echo: h.Confirms}
+func newResult(s *sheet.Sheet, lines []line, h Hint) *result {
+	r := &result{sheet: s, hint: h, lines: lines, hashes: make([]uint32, len(lines))}
 	for i, l := range lines {
 		r.hashes[i] = hashLine(l.body)
 	}
@@ -58,27 +64,50 @@ func newRuns(s *sheet.Sheet, lines []line, h Hint) *runs {
 }
 
 // follows reports whether line i goes on from the line above, with both shown as they came.
-func (r *runs) follows(i int) bool {
-	if i <= 0 || i >= len(r.lines) || r.s.Edited(i) || r.s.Edited(i-1) || r.s.Headed(i) || r.s.Label(i) != r.s.Label(i-1) {
+func (r *result) follows(i int) bool {
+	if i <= 0 || i >= len(r.lines) {
+		return false
+	}
+	s := r.sheet
+	if s.Edited(i) || s.Edited(i-1) || s.Headed(i) || s.Label(i) != s.Label(i-1) {
 		return false
 	}
 	above, l := &r.lines[i-1], &r.lines[i]
-	return (l.file == above.file || SameFile(l.file, above.file)) && l.prefix == above.prefix && (l.number == above.number+1 && above.number > 0 || l.number+above.number == 0)
+	if l.file != above.file || l.prefix != above.prefix {
+		return false
+	}
+	if above.number == 0 {
+		return l.number == 0
+	}
+	return l.number == above.number+1
 }
 
-func (r *runs) views() []View {
-	var views []View
+// numbered reports whether line i has a known place in a known file.
+func (r *result) numbered(i int) bool { return r.lines[i].file != "" && r.lines[i].number > 0 }
+
+// views returns a view for each run of a file's lines, and one more for all the other lines.
+// It also reports whether any run is long enough to be referred to.
+func (r *result) views() (views []View, referable bool) {
+	var others []uint32
 	for from, to := 0, 1; from < len(r.lines); from, to = to, to+1 {
 		for r.follows(to) {
 			to++
 		}
-		l := r.lines[from]
-		// A short run is no target, but a read's may be the newest word on its lines.
-		if l.file != "" && l.number > 0 && (to-from >= minLines || l.prefix < pathRow && !r.s.Edited(from)) {
-			views = append(views, View{Name: l.file, First: l.number, Hashes: slices.Clone(r.hashes[from:to])})
-		} else if to-from >= minLines {
-			views = append(views, View{Name: r.name, Hashes: slices.Clone(r.hashes[from:to])})
+		referable = referable || r.worthReferring(from, to)
+		switch l := r.lines[from]; {
+		case r.sheet.Referred(from):
+		case l.file != "" && !r.sheet.Edited(from):
+			name := l.file
+			if name == r.hint.File {
+				name = r.hint.path()
+			}
+			views = append(views, View{Name: name, First: l.number, Hashes: slices.Clone(r.hashes[from:to])})
+		default:
+			others = append(append(others, r.hashes[from:to]...), viewBreak)
 		}
 	}
-	return views
+	if len(others) > 0 {
+		views = append(views, View{Hashes: others})
+	}
+	return views, referable && r.hint.Refers()
 }

@@ -271,13 +271,13 @@ func TestClaudeRefersOnlyToWhatIsInView(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			r.untouched(r.send("claude read", fields{"tool_response.file.content": code}))
+			r.holds(r.send("claude shell", claudeRun("head -80 a.go", code)).Raw, "[result #")
 			if test.between != nil {
 				r.send("claude start", test.between)
 			}
-			again := claudeRun("cat a.txt", code)
+			again := claudeRun("cat a.go", code)
 			maps.Copy(again, test.again)
-			if reply := r.send("claude shell", again); strings.Contains(reply.Raw, "shown earlier") != test.refers {
+			if reply := r.send("claude shell", again); strings.Contains(reply.Raw, "same as in result #") != test.refers {
 				t.Errorf("got %.300s", reply.Raw)
 			}
 		})

@@ -35,7 +35,7 @@ func TestCodexKeepsTheStatusOrTheResult(t *testing.T) {
 func TestCodexIsGivenNothingThatItWouldCut(t *testing.T) {
 	r := newRig(t)
 	first := source("price", 100)
-	r.untouched(r.codexRun("cat a.go", first, first, 0))
+	r.holds(r.codexRun("cat a.go", first, first, 0).Get("stopReason").Str, first)
 	text := first + source("rate", 300)
 	r.untouched(r.codexRun("cat a.go", text, text, 0))
 	if r.saved() != 0 {
@@ -65,10 +65,10 @@ func TestNothingRefersToWhatTheHostHasCut(t *testing.T) {
 	saved := claudeRun("sed -n 1,600p a.go", code[:claudeLimit])
 	saved["tool_response.persistedOutputPath"] = r.write("saved.txt", code)
 	r.send("claude shell", saved)
-	r.untouched(r.send("claude shell", claudeRun("sed -n 201,300p a.go", middle)))
+	r.lacks(r.send("claude shell", claudeRun("sed -n 201,300p a.go", middle)).Raw, "same as")
 
 	r.untouched(r.codexRun("cat a.go", "Warning: truncated output (original token count: 5000)\n\n"+code[:900], source("price", 400), 0))
-	r.untouched(r.codexRun("sed -n 201,300p a.go", middle, middle, 0))
+	r.lacks(r.codexRun("sed -n 201,300p a.go", middle, middle, 0).Raw, "same as")
 }
 
 func TestCodexMCP(t *testing.T) {

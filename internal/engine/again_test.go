@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"testing"
+
+	"thresh/internal/sheet"
+)
+
+// repeatsBooked counts the results that the ledger has as asking again.
+func (h *host) repeatsBooked() (count int) {
+	for _, r := range h.records {
+		if r.Again {
+			count++
+		}
+	}
+	return count
+}
+
+func TestACutIsNotMadeAgainOnceTheModelHasAskedAgain(t *testing.T) {
+	for name, c := range map[string]struct {
+		ask    func(h *host, key string) string
+		booked int
+	}{
+		"the same call": {func(h *host, _ string) string { return h.bash("go test -v", 0, goTest()).text }, 1},
+		"THRESH=off":    {func(h *host, _ string) string { return h.bash("THRESH=off go test -v", 0, goTest()).text }, 1},
+		"a retrieval":   {func(h *host, key string) string { return h.must(retrieveTool, "key", key) }, 0},
+		"a recall":      {func(h *host, key string) string { return h.bash("thresh recall "+key, 0, goTest()).text }, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHost(t, t.TempDir(), nil)
+			first := h.bash("go test -v", 0, goTest()).text
+			h.wants(first, "!TestFine7")
+			h.wants(c.ask(h, sheet.KeyIn(first)), "--- PASS: TestFine7")
+
+			h.Forget(h.scope)
+			h.restart()
+			h.wants(h.bash("go test -v", 1, goTest("TestTax")).text, "--- PASS: TestFine7")
+			h.wants(h.bash("go test -v ./other", 0, goTest()+"\n").text, "!TestFine7")
+			if got := h.repeatsBooked(); got != c.booked {
+				t.Errorf("%d repeats were booked, want %d", got, c.booked)
+			}
+			h.scope.Session = "another"
+			h.wants(h.bash("go test -v", 0, goTest()).text, "!TestFine7")
+		})
+	}
+}
+
+func TestRunningAgainAfterAnEditIsNotAskingAgain(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	h.bash("go test -v", 0, goTest())
+	h.edit(shipPath, "a", "b")
+	h.wants(h.bash("go test -v", 0, goTest()).text, "same output", "!TestFine7")
+	if h.repeatsBooked() > 0 {
+		t.Error("a repeat was booked")
+	}
+}
+
+func TestLinesJustGivenByReferenceComeWhole(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	file := goSource("Ship", 30)
+	h.read(shipPath, 0, file)
+	h.wants(h.read(shipPath, 0, file).text, "same as")
+	h.wants(h.read(shipPath, 70, file[69:110]).text, "!same as", file[76])
+	h.idle(10)
+	h.wants(h.read(shipPath, 0, file).text, "!same as")
+	if got := h.repeatsBooked(); got != 1 {
+		t.Errorf("%d repeats were booked", got)
+	}
+}
+
+func TestAPreviewedFileThatIsReadAgainComesWhole(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	big := goSource("Big", 400)
+	h.wants(h.read("/p/big.go", 0, big).text, "!"+big[1501])
+	h.wants(h.read("/p/big.go", 0, big).text, big[1501])
+	h.Forget(h.scope)
+	h.wants(h.read("/p/big.go", 0, big).text, big[1501])
+}

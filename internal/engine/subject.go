@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"thresh/internal/shell"
+)
+
+// This file works out what a call is about, so that two calls can be known for the same.
+
+// maxCallFiles bounds the files that are noted of one command.
+const maxCallFiles = 16
+
+// place sets the files and the subject of the job's call. They depend on the folder that it ran in.
+func (j *job) place() {
+	folder := realPath(j.call.Cwd, j.call.Workdir)
+	switch {
+	case j.hint.File != "":
+		j.hint.Files = []string{realPath(j.call.Cwd, j.hint.File)}
+	case j.call.Tool == Bash:
+		j.hint.Files = filesPrinted(folder, j.pipelines)
+	case j.call.Path != "" && j.hint.Prints&shell.File != 0:
+		j.hint.Files = []string{realPath(j.call.Cwd, j.call.Path)}
+	}
+
+	switch {
+	case j.hint.Prints == shell.File && j.hint.File != "":
+		j.subject = sum(j.hint.Files[0])
+	case j.call.Tool == Bash:
+		words := slices.DeleteFunc(strings.Fields(j.call.Command), func(word string) bool { return word == "THRESH=off" })
+		j.subject = sum(folder + "\n" + strings.Join(words, " "))
+	case !j.call.Tool.ChangesFiles():
+		j.subject = sum(j.label + "\n" + j.masking.Text(string(j.call.Input)))
+	}
+}
+
+// filesPrinted returns the resolved paths of the files that a command line prints.
+func filesPrinted(folder string, pipelines []shell.Pipeline) []string {
+	var files []string
+	for _, pipeline := range pipelines {
+		first := pipeline[0]
+		if first.Name() == "cd" && len(first.Args) == 2 {
+			folder = resolve(folder, first.Args[1])
+		}
+		intent := shell.Understand([]shell.Pipeline{pipeline})
+		if intent.Prints&shell.File == 0 {
+			continue
+		}
+		for _, word := range first.Args {
+			if (word == intent.File || isFileName(filepath.Base(word))) && len(files) < maxCallFiles {
+				files = append(files, realPath(folder, word))
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// realPath returns the one name of a file, whatever folder or link it was reached through.
+func realPath(folder, file string) string {
+	path := filepath.Clean(resolve(folder, file))
+	if !filepath.IsAbs(path) {
+		return path // The host has not said where the call ran.
+	}
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}

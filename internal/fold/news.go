@@ -1,0 +1,134 @@
+package fold
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxAlignedLines is how far from a landmark a text without numbers is compared with the result.
+const maxAlignedLines = 8
+
+// news is what the model has learnt about a result's files since some earlier result.
+//
+// A line may equal that earlier result and still surprise the model, which has changed it in between, or seen it
+// otherwise. It has changed back, and a reference would hide that.
+type news struct {
+	result     *result
+	landmarks  map[uint32]int
+	hasNumbers bool           // The result's own lines are numbered.
+	changed    []bool         // The result's lines that were taken out, or seen otherwise next to a landmark.
+	byNumber   map[int]uint32 // The newest hash that was seen at each line number.
+	unplaced   []uint32       // Lines that were seen in the file, with nothing to tell where.
+	rewritten  bool           // A file was written whole, so any line may have been taken out.
+}
+
+func newNews(r *result, landmarks map[uint32]int) *news {
+	return &news{
+		result: r, landmarks: landmarks, hasNumbers: fileSpan(r.lines, r.hint).First > 0,
+		changed: make([]bool, len(r.lines)), byNumber: map[int]uint32{},
+	}
+}
+
+// add takes in what e says. It is older than all that were added before.
+func (n *news) add(e *Earlier) {
+	r := n.result
+	for _, change := range e.Changes {
+		if r.prints(change.File) {
+			n.addChange(change)
+		}
+	}
+	// Beside a file's numbered lines, any others are the host's own words.
+	isNumberedRead := slices.ContainsFunc(e.Views, func(v View) bool {
+		return v.isNumbered() && slices.Equal(e.Files, []string{v.Name})
+	})
+	for _, view := range e.Views {
+		switch {
+		case view.isNumbered() && r.prints(view.Name) && n.hasNumbers:
+			n.addNumbered(view)
+		case r.prints(view.Name):
+			n.addUnnumbered(view, true)
+		case view.Name == "" && !isNumberedRead && slices.ContainsFunc(e.Files, r.prints):
+			n.addUnnumbered(view, len(e.Files) == 1)
+		}
+	}
+}
+
+func (n *news) addChange(change Change) {
+	if change.Quote == "" {
+		n.rewritten = true
+		return
+	}
+	for i, l := range n.result.lines {
+		if strings.Contains(l.body, change.Quote) {
+			for j := max(0, i-change.Above); j <= min(len(n.changed)-1, i+change.Below); j++ {
+				n.changed[j] = true
+			}
+		}
+	}
+}
+
+func (n *news) addNumbered(view View) {
+	for i, hash := range view.Hashes {
+		if _, newer := n.byNumber[view.First+i]; !newer {
+			n.byNumber[view.First+i] = hash
+		}
+	}
+}
+
+// addUnnumbered lines a view up with the result at each landmark. If it has none, its lines may stand anywhere in
+// the file, or else belong to another of the files that were printed.
+func (n *news) addUnnumbered(view View, ofOneFile bool) {
+	placed := false
+	for at, hash := range view.Hashes {
+		if i, found := n.landmarks[hash]; found {
+			n.compareFrom(view, at, i, -1)
+			n.compareFrom(view, at, i, +1)
+			placed = true
+		}
+	}
+	// Against a range, a line that it lacks may simply lie outside it.
+	if !placed && ofOneFile && !n.result.hint.Ranged {
+		n.unplaced = append(n.unplaced, view.Hashes...)
+	}
+}
+
+// compareFrom walks in one direction from a landmark, which is at in the view and i in the result, as far as the next.
+func (n *news) compareFrom(view View, at, i, step int) {
+	for range maxAlignedLines {
+		at, i = at+step, i+step
+		if at < 0 || at == len(view.Hashes) || i < 0 || i == len(n.changed) || view.Hashes[at] == viewBreak {
+			return
+		}
+		if view.Hashes[at] != n.result.hashes[i] {
+			n.changed[i] = true
+		}
+		if _, found := n.landmarks[view.Hashes[at]]; found {
+			return
+		}
+	}
+}
+
+// undisputed returns the parts of a repeat that nothing has contradicted since.
+func (n *news) undisputed(rep repeat) []repeat {
+	r := n.result
+	// A line that neither text has cannot be one of theirs that has only moved.
+	isForeign := func(hash uint32) bool {
+		return hash != viewBreak && !slices.Contains(r.hashes, hash) && !slices.Contains(rep.view.Hashes, hash)
+	}
+	if n.rewritten || slices.ContainsFunc(n.unplaced, isForeign) {
+		return nil
+	}
+	return rep.without(func(i int) bool {
+		number := r.lines[i].number
+		atNew, seen := n.byNumber[number]
+		switch {
+		case n.changed[i]:
+			return true
+		case !rep.view.isNumbered() || rep.earlierNumber(i) == number:
+			return seen && atNew != r.hashes[i]
+		}
+		// The line has moved, so what was seen in between had its old number, its new one, or yet another.
+		atOld := n.byNumber[rep.earlierNumber(i)]
+		return atNew != r.hashes[i] && atOld != r.hashes[i] && (isForeign(atNew) || isForeign(atOld))
+	})
+}
