@@ -60,6 +60,23 @@ func TestDataIsNotCode(t *testing.T) {
 	}
 }
 
+func TestFilesThatAreNoProgramsMayBeEdited(t *testing.T) {
+	for text, want := range map[string]bool{
+		"<?xml version=\"1.0\"?>\n" + rows(`<string name="s%[1]d">a</string>`): true,
+		"rules:\n" + rows("  - name: r%[1]d\n    limit: %[1]d"):                true,
+		"FROM debian\n" + rows("COPY p%[1]d /bin/"):                            true,
+		"# Changes\n" + rows("- Fixed crash %[1]d"):                            true,
+		rows("app.label.%[1]d=Label %[1]d"):                                    true,
+		rows("worker: finished job %[1]d"):                                     false,
+		rows("job=%[1]d state=done"):                                           false,
+		rows("north,%[1]d"):                                                    false,
+	} {
+		if MayBeEdited(sheet.New(text)) != want {
+			t.Errorf("%.60q: want %v", text, want)
+		}
+	}
+}
+
 func TestCodeIsFoundAmidALog(t *testing.T) {
 	log := rows("INFO step %[1]d done")
 	spans, mostly := Find(sheet.New(log + rows("limit%[1]d = %[1]d") + log))
@@ -72,6 +89,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("a.go:1:func f() {\n\tx := 1 // y\n}\n12:00:00 a;\nimport x")
 	f.Fuzz(func(t *testing.T, text string) {
 		lines, end := sheet.New(text), 0
+		MayBeEdited(lines)
 		spans, _ := Find(lines)
 		for _, span := range spans {
 			if span.From < end || span.To <= span.From || span.To > lines.Len() {

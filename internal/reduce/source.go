@@ -9,8 +9,10 @@ import (
 // the output of a command that prints a file.
 func findSource(in *Input, s *sheet.Sheet) {
 	spans, mostly := code.Find(s)
-	if mostly {
-		in.MayHoldSource, spans = true, []code.Span{{From: 0, To: s.Len()}}
+	in.MayHoldSource = in.MayHoldSource || mostly
+	// What may as well be data gets the benefit of the doubt only while it fits, since a sample beats a preview.
+	if mostly || (bytesIn(s, 0, s.Len()) <= in.Room && code.MayBeEdited(s)) {
+		spans = []code.Span{{From: 0, To: s.Len()}}
 	}
 	in.code = spans
 }
