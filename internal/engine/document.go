@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -63,11 +64,13 @@ func (s *shaper) shapeDocument(text string) (form, bool) {
 func (s *shaper) staysExact(kind page.Kind, tooLarge bool) bool {
 	isFile := s.origin.Path != "" || (s.hint.Prints&shell.Source != 0 && s.origin.Tool == Bash)
 	switch {
+	case isFile && !tooLarge:
+		return kind != page.Snapshot || !isSavedSnapshot(s.hint.File)
 	case kind == page.Snapshot:
-		return false // only a browser writes one, and nobody edits it
-	case kind == page.HTML && isFile && !shell.Downloads(s.pipelines):
+		return false
+	case isFile && kind == page.HTML:
 		// Of a large page that someone wrote, an outline with line numbers serves an edit better than its text does.
-		return !tooLarge || !isBuiltOrSaved(s.hint.File)
+		return !shell.Downloads(s.pipelines) && !isBuiltOrSaved(s.hint.File)
 	case tooLarge:
 		return false
 	case s.origin.Tool == Bash:
@@ -81,11 +84,12 @@ func isSavedSnapshot(file string) bool { return strings.Contains(file, ".playwri
 // isBuiltOrSaved reports whether a page lies where tools put what they make or fetch.
 func isBuiltOrSaved(file string) bool {
 	folders := strings.FieldsFunc(file, func(r rune) bool { return r == '/' || r == '\\' })
-	return slices.ContainsFunc(folders, func(folder string) bool {
+	isOutput := func(folder string) bool {
 		return slices.Contains([]string{
 			"_build", "_site", "build", "dist", "target", "coverage", "htmlcov", "node_modules", "share", "Downloads",
 		}, folder)
-	}) || (len(folders) == 2 && folders[0] == "tmp")
+	}
+	return path.Dir(file) == "/tmp" || slices.ContainsFunc(folders, isOutput)
 }
 
 // withoutGutter takes the host's line numbers off a read.

@@ -31,6 +31,8 @@ func TestAPageIsTextOnlyWhereItsMarkupIsNotWanted(t *testing.T) {
 		{"curl -s https://raw.example/site/main/index.html", small, false},
 		{"unzip -p site.zip index.html", small, false},
 		{"cat index.html", small, false},
+		{"git clone https://git.example/site && cat site/index.html", small, false},
+		{"curl -o p.html https://docs.example && cat p.html", large, true},
 		{"curl -s http://localhost:3000/", large, true},
 		{"cat docs/_build/index.html", large, true},
 		{"cat index.html", large, false},

@@ -154,17 +154,16 @@ func (w *writer) word(word string) {
 	w.gap, w.opening = noGap, ""
 }
 
-// within writes an element's text between two signs, and reports whether it had any.
-func (w *writer) within(opening string, n *html.Node, closing string) bool {
+// within writes an element's text between two signs, or nothing if it has no text.
+func (w *writer) within(opening string, n *html.Node, closing string) {
 	size, pending := w.out.Len(), w.opening
 	w.opening += opening
 	w.children(n)
 	if w.out.Len() == size {
 		w.opening = pending
-		return false
+		return
 	}
 	w.out.WriteString(closing)
-	return true
 }
 
 // line writes an element's text as a line of its own.

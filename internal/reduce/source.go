@@ -11,7 +11,8 @@ func findSource(in *Input, s *sheet.Sheet) {
 	spans, mostly := code.Find(s)
 	in.MayHoldSource = in.MayHoldSource || mostly
 	// What may as well be data gets the benefit of the doubt only while it fits, since a sample beats a preview.
-	if mostly || (bytesIn(s, 0, s.Len()) <= in.Room && code.MayBeEdited(s)) {
+	fits := in.Room == 0 || bytesIn(s, 0, s.Len()) <= in.Room
+	if mostly || (fits && code.MayBeEdited(s)) {
 		spans = []code.Span{{From: 0, To: s.Len()}}
 	}
 	in.code = spans
