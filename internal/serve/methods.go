@@ -7,6 +7,7 @@ import (
 	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/host/known"
+	"thresh/internal/ledger"
 	"thresh/internal/shell"
 )
 
@@ -65,6 +66,9 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 		}),
 		"status": typed(func(p statusParams) (any, error) {
 			return e.Status(p.Scope, p.On), nil
+		}),
+		"gain": typed(func(scope engine.Scope) (any, error) {
+			return ledger.OfSession(e.Store, scope.Session)
 		}),
 		"show": typed(func(request engine.ShowRequest) (any, error) {
 			return e.Show(request)

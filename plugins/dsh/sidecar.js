@@ -165,7 +165,7 @@ export class Sidecar {
    * @returns {Promise<any>}
    */
   async request(method, params, fileBytes = 0) {
-    const baseMs = method === 'call' || method === 'show' ? RETRIEVAL_DEADLINE_MS : DEADLINE_MS
+    const baseMs = ['call', 'show', 'gain'].includes(method) ? RETRIEVAL_DEADLINE_MS : DEADLINE_MS
     const result = await (await this.#running()).request(method, params, baseMs, fileBytes)
     this.#serving.worked()
     this.#endOutage()

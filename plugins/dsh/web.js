@@ -64,6 +64,7 @@ export class Web {
       ping: async () => true,
       assets,
       status: query => this.#statusIfChanged(ctx, query),
+      gain: ({ session }) => this.#ask('gain', { session }),
       show: ({ session, cwd, id, key, lines, grep, page }) =>
         this.#ask('show', { session, cwd, id, key, lines, grep, page }),
     })

@@ -24,6 +24,7 @@ export function Header({ sessionId: session, useSession, useSessions, useProject
 
   const context = contextUse(pressure, status)
   const trouble = error ?? status?.faults.join('\n')
+  const close = () => setOpen(false)
   const pill = button(
     'pill',
     { title: t('panel'), 'aria-haspopup': 'dialog', 'aria-invalid': Boolean(trouble), onClick: () => setOpen(true) },
@@ -35,7 +36,7 @@ export function Header({ sessionId: session, useSession, useSessions, useProject
     'header',
     pill,
     status && h(Guard, null, h(Badges, { results: status.results, onOpen: setViewed })),
-    isOpen && h(Panel, { status, context, trouble, switchTo, onOpen: setViewed, onClose: () => setOpen(false) }),
+    isOpen && h(Panel, { session, running, status, context, trouble, switchTo, onOpen: setViewed, onClose: close }),
     viewed &&
       h(Viewer, {
         source: { session, cwd, id: viewed.id, key: viewed.key },

@@ -1,5 +1,5 @@
 // What the views ask of the host's side (../web.js).
-/** @import {Call, SettingsView, ShownPage, Status} from './types.js' */
+/** @import {Call, Gain, SettingsView, ShownPage, Status} from './types.js' */
 import React from 'react'
 
 /** @type {Call} */
@@ -15,6 +15,8 @@ export const host = {
   status: query => call('thresh', 'status', query),
   /** @param {object} query @returns {Promise<ShownPage>} */
   show: query => call('thresh', 'show', query),
+  /** @param {string} session @returns {Promise<Gain>} */
+  gain: session => call('thresh', 'gain', { session }),
   /** @returns {Promise<SettingsView>} */
   settings: () => call('thresh-settings', 'describe', {}),
   /** @param {string} name @param {unknown} value @returns {Promise<SettingsView>} */

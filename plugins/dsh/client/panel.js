@@ -1,11 +1,16 @@
 // The dialog that the header's button opens.
-/** @import {ContextUse, Status, StatusResult} from './types.js' */
+/** @import {Bill, ContextUse, Gain, Status, StatusResult} from './types.js' */
+import React from 'react'
+import { billTables } from './bill.js'
 import { Chart } from './chart.js'
 import { box, button, Dialog, h, problem, toggle } from './controls.js'
+import { host, useRemote } from './host.js'
 import { compact, sizes, t } from './text.js'
 
 /**
  * @param {object} props
+ * @param {string} props.session
+ * @param {boolean} props.running
  * @param {Status} [props.status]
  * @param {ContextUse} [props.context]
  * @param {string} [props.trouble]
@@ -13,11 +18,18 @@ import { compact, sizes, t } from './text.js'
  * @param {(result: StatusResult) => void} props.onOpen
  * @param {() => void} props.onClose
  */
-export function Panel({ status, context, trouble, switchTo, onOpen, onClose }) {
+export function Panel({ session, running, status, context, trouble, switchTo, onOpen, onClose }) {
+  const { value: gain, error, update } = /** @type {ReturnType<typeof useRemote<Gain>>} */ (useRemote())
+  // The bill takes a pass over the ledger, so it is fetched once for each request, and only while the panel is open.
+  React.useEffect(() => {
+    if (status) update(host.gain(session))
+  }, [status?.steps.length, running])
+
   const sections = status
     ? [
-        figures(status, context),
+        figures(status, context, gain?.bill),
         h(Chart, { steps: status.steps }),
+        gain ? billTables(gain) : problem(error),
         conversationSwitch(status.on, switchTo),
         resultList(status.results, onOpen),
         box('p', 'note', t('estimates')),
@@ -26,13 +38,14 @@ export function Panel({ status, context, trouble, switchTo, onOpen, onClose }) {
   return h(Dialog, { title: t('panel'), onClose }, box('div', 'body', problem(trouble), ...sections))
 }
 
-/** @param {Status} status @param {ContextUse | undefined} context */
-function figures(status, context) {
+/** @param {Status} status @param {ContextUse | undefined} context @param {Bill | null | undefined} bill */
+function figures(status, context, bill) {
   /** @param {string} label @param {string} value */
   const figure = (label, value) => box('div', 'figure', h('strong', null, value), box('span', 'note', label))
   return box(
     'div',
     'figures',
+    bill && figure(t(bill.savedPercent < 0 ? 'billAdded' : 'billSaved'), `${Math.abs(bill.savedPercent).toFixed(1)}%`),
     figure(t('net'), compact(status.net)),
     figure(t('results'), `${compact(status.before)} → ${compact(status.after)}`),
     context && figure(t('used'), `${compact(context.tokens)} / ${compact(context.window)}`),

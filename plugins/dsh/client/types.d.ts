@@ -53,6 +53,15 @@ export interface Status {
   faults: string[]
 }
 
+type ByPrice = Record<'cached' | 'written' | 'uncached' | 'reasoning' | 'answer', number>
+export type Bill = { tokens: ByPrice; costs: ByPrice; cost: number; savedPercent: number }
+
+/** The part of the engine's `gain` that the panel shows. */
+export interface Gain {
+  bill: Bill | null
+  caused: Record<'retrievals' | 'refusals' | 'handOvers' | 'wentBack', number>
+}
+
 export type ContextUse = { tokens: number; window: number }
 
 /** Names a stored text, and the call whose result it is. */

@@ -14,7 +14,7 @@ export const english = {
   net: 'Net tokens saved',
   results: 'Tool results, in tokens',
   used: 'Context used',
-  estimates: "Token counts are estimates. The net figure counts thresh's own markers, tools and retrievals against it.",
+  estimates: "All but the provider's counts are estimates. Savings are net of thresh's markers, tools and retrievals.",
   chart: 'Context size by request',
   freed: '{tokens} tokens evicted',
   eviction: 'Eviction',
@@ -23,6 +23,24 @@ export const english = {
   shortened: 'Shortened',
   evicted: 'Evicted',
   sizes: '{before} → {after} tokens',
+
+  // The bill
+  billSaved: 'Saved on the bill',
+  billAdded: 'Added to the bill',
+  counted: 'Counted by the provider',
+  tokens: 'tokens',
+  ofBill: 'of the bill',
+  'price.cached': 'Input, from the cache',
+  'price.written': 'Input, written to the cache',
+  'price.uncached': 'Input, not cached',
+  'price.reasoning': 'Output, reasoning',
+  'price.answer': 'Output, text and calls',
+  caused: 'Caused by thresh',
+  calls: 'calls',
+  'caused.retrievals': "Calls of thresh's tools",
+  'caused.refusals': 'Refusals',
+  'caused.handOvers': 'Definitions handed over',
+  'caused.wentBack': 'Went back by other means (at most)',
 
   // The viewer
   open: 'Open full text',

@@ -15,7 +15,7 @@ export const chinese = {
   net: '净节省 token',
   results: '工具结果 token',
   used: '上下文占用',
-  estimates: 'token 数均为估算。净节省已扣除 thresh 自身的标记、工具定义和取回的开销。',
+  estimates: '除提供商的计数外均为估算。节省已扣除 thresh 自身的标记、工具定义和取回的开销。',
   chart: '每次请求的上下文大小',
   freed: '移出 {tokens} token',
   eviction: '移出',
@@ -24,6 +24,24 @@ export const chinese = {
   shortened: '已精简',
   evicted: '已移出',
   sizes: '{before} → {after} token',
+
+  // The bill
+  billSaved: '账单节省',
+  billAdded: '账单增加',
+  counted: '提供商的计数',
+  tokens: 'token',
+  ofBill: '占账单',
+  'price.cached': '输入：命中缓存',
+  'price.written': '输入：写入缓存',
+  'price.uncached': '输入：未缓存',
+  'price.reasoning': '输出：推理',
+  'price.answer': '输出：文本和调用',
+  caused: 'thresh 引起的调用',
+  calls: '次数',
+  'caused.retrievals': '调用 thresh 的工具',
+  'caused.refusals': '被拒绝的调用',
+  'caused.handOvers': '补发工具定义',
+  'caused.wentBack': '以其他方式重读（上限）',
 
   // The viewer
   open: '查看全文',
