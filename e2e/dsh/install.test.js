@@ -71,6 +71,7 @@ test('dsh plugin add, with a link and THRESH_BIN', async t => {
   const dsh = await Dsh.bare(t)
   await dsh.add('headless', `link:${pluginSource}`)
   await assertShortens(dsh, { THRESH_BIN: threshBinary })
+  await dsh.run(threshBinary, ['doctor', 'dsh'], { env: { THRESH_BIN: threshBinary } })
 })
 
 test('dsh plugin add, with a git URL and thresh on PATH', async t => {
@@ -82,4 +83,5 @@ test('dsh plugin add, with a git URL and thresh on PATH', async t => {
   await dsh.add('headless', `git+file://${cwd}#path:plugins/dsh`)
   dsh.link('thresh', threshBinary)
   await assertShortens(dsh)
+  await dsh.thresh('doctor', 'dsh')
 })

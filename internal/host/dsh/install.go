@@ -2,10 +2,12 @@ package dsh
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 
@@ -47,7 +49,7 @@ func steps(site install.Site) ([]install.Change, error) {
 	return changes, nil
 }
 
-// faults tries each profile's own copy of thresh, and adds what its plugin has reported.
+// faults tries the thresh that each profile runs, and adds what its plugin has reported.
 func faults(ctx context.Context, site install.Site) []install.Fault {
 	ours, _ := os.ReadFile(site.Binary)
 	var found []install.Fault
@@ -58,7 +60,7 @@ func faults(ctx context.Context, site install.Site) []install.Fault {
 		}
 		found = append(found, p.pluginFaults()...)
 		fix := "run `thresh init dsh --profile " + name + "`"
-		binary := filepath.Join(p.packageFolder(), "bin", packagedBinary(runtime.GOOS, runtime.GOARCH))
+		binary := p.binary()
 		if err := install.ProbeServe(ctx, binary); err != nil {
 			found = append(found, install.Fault{Problem: "profile " + name + ": " + err.Error(), Fix: fix})
 		} else if theirs, _ := os.ReadFile(binary); !bytes.Equal(ours, theirs) {
@@ -67,4 +69,16 @@ func faults(ctx context.Context, site install.Site) []install.Fault {
 		}
 	}
 	return found
+}
+
+// binary returns the thresh that the profile's plugin runs. A plugin from a folder or from git has none of its own.
+func (p profile) binary() string {
+	own := filepath.Join(p.packageFolder(), "bin", packagedBinary(runtime.GOOS, runtime.GOARCH))
+	name := os.Getenv("THRESH_BIN")
+	if _, err := os.Stat(own); name == "" && err == nil {
+		return own
+	}
+	name = cmp.Or(name, "thresh")
+	path, _ := exec.LookPath(name) // If it is not found, running it says so.
+	return cmp.Or(path, name)
 }
