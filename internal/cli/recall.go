@@ -23,7 +23,8 @@ func (a *app) recallCommand() *cobra.Command {
 		Example: "  thresh recall ab123456789 --lines 2000-2100\n" +
 			"  thresh recall ab123456789 --grep 'panic|FAIL' --context 5\n" +
 			"  thresh recall ab123456789 --query 'connection timeout'\n" +
-			"  thresh recall ab123456789 --json 'items[0].status'",
+			"  thresh recall ab123456789 --json 'items[0].status'\n" +
+			"  thresh recall ab123456789 --rows 'where ms>100 sort -ms limit 5'",
 		Args: oneKey,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.answer(args[0], request, engine.StoredText(a.storeOf(args[0]), args[0], ""))
@@ -34,6 +35,7 @@ func (a *app) recallCommand() *cobra.Command {
 	c.Flags().IntVarP(&request.Context, "context", "C", 2, "`lines` around each match of --grep")
 	c.Flags().StringVar(&request.Query, "query", "", "the passages that best fit these `words`")
 	c.Flags().StringVar(&request.JSON, "json", "", "the value at this JSON `path`")
+	c.Flags().StringVar(&request.Rows, "rows", "", "filter, sort or count rows by this `query`")
 	return c
 }
 

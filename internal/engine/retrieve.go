@@ -44,6 +44,7 @@ func (e *Engine) retrieve(p *profile, call ToolCall, arguments gjson.Result) (ke
 	request := search.Request{
 		Lines: arguments.Get("lines").String(), Grep: arguments.Get("grep").String(), Context: grepContext,
 		Query: arguments.Get("query").String(), JSON: arguments.Get("json").String(),
+		Rows: arguments.Get("rows").String(),
 	}
 	c := e.conversation(call.Scope)
 	var texts []search.Text

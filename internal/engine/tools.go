@@ -36,7 +36,8 @@ func RetrieveTool() Tool {
 		"Get text that a [thresh KEY ...] marker stands for. With only key, returns all of it, paged. With grep or query and no key, searches every stored result.",
 		json.RawMessage(`{"type":"object","properties":{"key":{"type":"string"},"lines":{"type":"string","description":"120-180"},` +
 			`"grep":{"type":"string","description":"regex"},"query":{"type":"string","description":"words, ranked"},` +
-			`"json":{"type":"string","description":"path: items[0].id"},"page":{"type":"integer"}}}`),
+			`"json":{"type":"string","description":"path: items[0].id"},` +
+			`"rows":{"type":"string","description":"where ms>9 and url~api sort -ms limit 5, or count url"},"page":{"type":"integer"}}}`),
 	}
 }
 

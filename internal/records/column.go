@@ -12,7 +12,7 @@ const (
 	maxSightings  = 32      // rows that are remembered for each of them
 	maxChanges    = 8       // a value that changes more often is no state
 	maxRepeats    = 16      // a column with more holds no ids
-	maxRemembered = 1 << 18 // ids of one column
+	maxRemembered = 1 << 18 // ids, in all columns together
 	minIDBytes    = 4
 )
 
@@ -97,9 +97,13 @@ type column struct {
 	ids     map[uint64]int // the first row of each
 	repeats [][2]cell
 	notIDs  bool
+	forgot  bool // There was no room for some ids.
 }
 
-func (c *column) add(value cell) {
+func (c *column) add(value cell, remembered *int) {
+	if !c.notIDs {
+		c.addID(value, remembered)
+	}
 	if c.rows++; c.rows > 1 && value.value != c.last.value {
 		if c.changed++; c.changed <= maxChanges {
 			c.changes = append(c.changes, [2]cell{c.last, value})
@@ -121,9 +125,6 @@ func (c *column) add(value cell) {
 	}
 	if !c.shapes.full {
 		c.shapes.add(shape, value)
-	}
-	if !c.notIDs {
-		c.addID(value)
 	}
 }
 
@@ -152,22 +153,34 @@ func (c *column) addNumber(r reading) {
 	c.lastNumber = r
 }
 
-func (c *column) addID(value cell) {
+func (c *column) addID(value cell, remembered *int) {
 	if value.value == absent {
 		return
 	}
 	key := xxhash.Sum64String(value.value)
 	first, seen := c.ids[key]
 	switch {
-	case seen && len(c.repeats) >= maxRepeats+c.rows/1000:
+	case (seen && len(c.repeats) >= maxRepeats+min(c.rows, maxRemembered)/1000) || (c.rows == maxSightings && c.isAmount()):
+		*remembered -= len(c.ids)
 		c.ids, c.repeats, c.notIDs = nil, nil, true
+	case c.rows > 0 && value.value == c.last.value && len(c.repeats) < maxTallied:
+		c.repeats = append(c.repeats, [2]cell{c.last, value})
 	case seen:
 		c.repeats = append(c.repeats, [2]cell{{spot{at: first}, value.value}, value})
-	case c.ids == nil:
-		c.ids = map[uint64]int{key: value.at}
-	case len(c.ids) < maxRemembered:
+	case *remembered == maxRemembered:
+		c.forgot = true
+	default:
+		if c.ids == nil {
+			c.ids = map[uint64]int{}
+		}
 		c.ids[key] = value.at
+		*remembered++
 	}
+}
+
+// isAmount reports whether the column holds measurements or times, which may repeat by chance.
+func (c *column) isAmount() bool {
+	return c.isNumeric() && (c.fractions || c.measure == timeOfDay || c.measure == instant)
 }
 
 // isNumeric reports whether the column holds numbers, but for exceptions.
@@ -179,9 +192,8 @@ func (c *column) isOrdered() bool {
 	return c.isNumeric() && steps > maxChanges && (mostOf(c.rises, steps) || mostOf(c.falls, steps))
 }
 
-// holdsIDs reports whether the column's values are meant to differ. Measurements may repeat by chance.
+// holdsIDs reports whether the column's values are meant to differ.
 func (c *column) holdsIDs() bool {
-	isAmount := c.isNumeric() && (c.fractions || c.measure == timeOfDay || c.measure == instant)
 	isShort := len(c.last.value) < minIDBytes && !c.isOrdered()
-	return !c.notIDs && !isAmount && !isShort && len(c.ids) > 0 && mostOf(len(c.ids), len(c.ids)+len(c.repeats))
+	return !c.notIDs && !c.isAmount() && !isShort && len(c.ids) > 0 && mostOf(len(c.ids), len(c.ids)+len(c.repeats))
 }

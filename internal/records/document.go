@@ -37,15 +37,6 @@ func (v *Value) Parts(texts bool) []Part {
 	return w.parts
 }
 
-// List returns values as one list, for a stream of documents.
-func List(values []Value) Value {
-	raws := make([]string, len(values))
-	for i := range values {
-		raws[i] = values[i].Raw
-	}
-	return Value{Raw: "[" + strings.Join(raws, ",") + "]", children: values}
-}
-
 type documentWriter struct {
 	parts []Part
 	json  strings.Builder
@@ -97,7 +88,7 @@ func (w *documentWriter) bracket(c byte, path string) {
 
 // table returns v as a table, if its children are records and that is shorter and easy to read.
 func (w *documentWriter) table(v *Value) (Part, bool) {
-	records, noun := v.children, "JSON objects"
+	records, noun := v.children, jsonObjects
 	allObjects := !slices.ContainsFunc(records, func(child Value) bool { return !child.isObject() })
 	switch {
 	case v.isObject() && (len(records) < minKeyedRecords || !allObjects):

@@ -12,7 +12,8 @@ const (
 	maxNesting  = 8 // what lies deeper in a record stays JSON, in one cell
 	maxElements = 4 // of a list within a record whose objects get columns of their own
 
-	keyColumn = "(key)" // holds the keys of an object whose members are the records
+	jsonObjects = "JSON objects"
+	keyColumn   = "(key)" // holds the keys of an object whose members are the records
 )
 
 // A field is a place in the records: a column, the parent of other fields, or both.
@@ -33,13 +34,7 @@ type flattener struct {
 	frozen  bool // no column may be added
 }
 
-// Objects returns JSON values as the rows of a table, or nil if they have too little in common.
-// at gives the place of each.
-func Objects(values []Value, at []int) *Set {
-	set, _ := flatten(values, at, "JSON objects")
-	return set
-}
-
+// flatten returns values as the rows of a table, or nil if they have too little in common. at gives their places.
 func flatten(values []Value, at []int, noun string) (set *Set, nested int) {
 	if len(values) < minRows {
 		return nil, 0

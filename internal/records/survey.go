@@ -18,10 +18,11 @@ const (
 
 // A survey reads rows once. It then says what they hold, and which of them stand out.
 type survey struct {
-	kinds  map[*Kind]*kindSurvey
-	order  []*Kind
-	rows   int
-	alarms tally[uint64]
+	kinds      map[*Kind]*kindSurvey
+	order      []*Kind
+	rows       int
+	alarms     tally[uint64]
+	remembered int // ids, in all columns
 }
 
 type kindSurvey struct {
@@ -32,7 +33,7 @@ type kindSurvey struct {
 
 // A find is a row worth showing. Those of a lower rank are shown first.
 type find struct {
-	spot
+	cell
 	rank   int
 	column int // that makes it so, or wholeRow
 }
@@ -51,7 +52,7 @@ func (s *survey) add(at spot, row *Row) {
 		k.first = append(k.first, at)
 	}
 	for c, value := range row.Values {
-		k.columns[c].add(cell{at, value})
+		k.columns[c].add(cell{at, value}, &s.remembered)
 	}
 	if !s.alarms.full && lineclass.Alarming(row.Text) {
 		s.alarms.add(lineclass.Shape(row.Text), cell{spot: at})
@@ -70,7 +71,7 @@ func (s *survey) finds() []find {
 		k := s.kinds[kind]
 		for n, at := range k.first {
 			if n == 0 || mostOf(s.rows-k.rows, s.rows) {
-				finds = append(finds, find{at, n, wholeRow})
+				finds = append(finds, find{cell{spot: at}, n, wholeRow})
 			}
 		}
 		for c := range k.columns {
@@ -83,7 +84,7 @@ func (s *survey) finds() []find {
 
 func appendRanked(finds []find, cells []cell, column, rank int) []find {
 	for n, c := range cells {
-		finds = append(finds, find{c.spot, rank + n, column})
+		finds = append(finds, find{c, rank + n, column})
 	}
 	return finds
 }
@@ -93,7 +94,7 @@ func (c *column) appendFinds(finds []find, place int) []find {
 		return finds
 	}
 	addPair := func(rank int, a, b cell) {
-		finds = append(finds, find{a.spot, rank, place}, find{b.spot, rank, place})
+		finds = append(finds, find{a, rank, place}, find{b, rank, place})
 	}
 	// The ends of a range of numbers are rare by nature, so there only the values of a short list count.
 	if !c.isNumeric() || len(c.values.entries) <= 2*maxListedValues {
@@ -118,12 +119,12 @@ func (c *column) appendFinds(finds []find, place int) []find {
 		return finds
 	}
 	if !c.isOrdered() {
-		finds = append(finds, find{c.numbers.highest[0].spot, 1, place}, find{c.numbers.lowest[0].spot, 1, place})
+		finds = append(finds, find{c.numbers.highest[0].cell, 1, place}, find{c.numbers.lowest[0].cell, 1, place})
 	}
 	above, below := c.numbers.outliers()
 	for _, outliers := range [][]reading{above, below} {
 		for n, r := range outliers {
-			finds = append(finds, find{r.spot, n, place})
+			finds = append(finds, find{r.cell, n, place})
 		}
 	}
 	for n, jump := range c.jumps(len(above)+len(below) > 0) {
@@ -182,7 +183,7 @@ func (c *column) describe() string {
 		return counts(entries)
 	case c.isNumeric():
 		parts = c.describeNumbers()
-	case c.holdsIDs() && len(c.repeats) == 0 && len(c.ids) < maxRemembered:
+	case c.holdsIDs() && len(c.repeats) == 0 && !c.forgot:
 		return "all different"
 	case c.values.full:
 		parts = []string{fmt.Sprintf("over %d different values", maxTallied)}

@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ const maxNesting = 2
 
 // documentData is a JSON document that waits to be shown.
 type documentData struct {
-	document
+	records.Document
 	parts []records.Part
 	lean  []records.Part         // the parts without GitHub's derivable fields, if it has any
 	texts map[string][]sheet.Row // what each text came to, by its path
@@ -35,13 +36,13 @@ func (d *documentData) reduceTexts(in Input) {
 	for _, part := range d.shownParts() {
 		if part.Text != "" {
 			share := max(in.Room-(in.size-len(part.Text)), in.Room*len(part.Text)/in.size)
-			d.texts[part.Path] = reduceText(in, part.Text, max(0, share-notesBytes))
+			d.texts[part.Path] = reduceText(in, part, max(1, share-notesBytes))
 		}
 	}
 }
 
-func reduceText(outer Input, text string, room int) []sheet.Row {
-	note := ""
+func reduceText(outer Input, part records.Part, room int) []sheet.Row {
+	text, note := part.Text, ""
 	brief, isPage := page.Read(text)
 	// A command may well be after a page's markup, so that stays while it fits.
 	wantsText := outer.Line == "" || len(text) > room
@@ -65,7 +66,7 @@ func reduceText(outer Input, text string, room int) []sheet.Row {
 	rows := s.Rows(ticket)
 	for i, row := range rows {
 		if row.Marker {
-			rows[i].Text = "[not shown of this text: " + strings.TrimPrefix(row.Text, sheet.MarkerPrefix+ticket.Key+": ")
+			rows[i].Text = "[left out of " + cmp.Or(part.Path, "the text") + ": " + strings.TrimPrefix(row.Text, sheet.MarkerPrefix+ticket.Key+": ")
 			rows[i].Marker = false
 		}
 	}
@@ -80,7 +81,7 @@ func (d *documentData) sizes(s *sheet.Sheet) (printed, brief, least int) {
 		}
 		brief += part.Form.Size()
 	}
-	return bytesIn(s, d.from, d.to), brief + least, least
+	return bytesIn(s, d.From, d.To), brief + least, least
 }
 
 func (d *documentData) show(s *sheet.Sheet) {
@@ -96,11 +97,11 @@ func (d *documentData) show(s *sheet.Sheet) {
 		d.retell(s, "JSON with its long strings shown as text", whole)
 		return
 	}
-	s.Reformat(d.from, join(d.parts))
+	s.Reformat(d.From, join(d.parts))
 	if d.lean != nil {
-		s.Trim(d.from, join(d.lean), derivableFields)
+		s.Trim(d.From, join(d.lean), derivableFields)
 	}
-	for i := d.from + 1; i < d.to; i++ {
+	for i := d.From + 1; i < d.To; i++ {
 		s.Omit(i)
 	}
 }
@@ -122,13 +123,13 @@ func (d *documentData) retell(s *sheet.Sheet, what string, table func(records.Pa
 	if d.lean != nil {
 		what += ", less " + derivableFields
 	}
-	s.Retell(d.from, d.to, what, d.rows(d.shownParts(), table))
+	s.Retell(d.From, d.To, what, d.rows(d.shownParts(), table))
 }
 
 // rows returns the parts line by line. table gives the lines of each that is a table.
 func (d *documentData) rows(parts []records.Part, table func(records.Part) []string) []sheet.Row {
 	var rows []sheet.Row
-	lead := d.lead
+	lead := d.Lead
 	if lead != "" && parts[0].JSON == "" {
 		rows, lead = rowsOf([]string{lead}), ""
 	}

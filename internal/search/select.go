@@ -35,7 +35,8 @@ type Request struct {
 	Grep    string
 	Context int // lines around each match of Grep
 	Query   string
-	JSON    string
+	JSON    string // with Lines, a range of the text in the string at this path
+	Rows    string // filters, sorts or counts rows: "where ms>100 sort -ms limit 5"
 }
 
 // A Text is a stored text that can be opened.
@@ -66,7 +67,7 @@ func (r Request) Span() (first, last int, err error) {
 }
 
 // Exact reports whether the answer is the text's own lines, with nothing added.
-func (r Request) Exact() bool { return r.Grep == "" && r.Query == "" && r.JSON == "" }
+func (r Request) Exact() bool { return r.Grep == "" && r.Query == "" && r.JSON == "" && r.Rows == "" }
 
 // Answer writes what r asks of texts. Matches are numbered as by grep -n.
 func (r Request) Answer(w io.Writer, texts ...Text) error {
@@ -74,18 +75,22 @@ func (r Request) Answer(w io.Writer, texts ...Text) error {
 	switch {
 	case err != nil:
 		return err
-	case max(len(r.Grep), len(r.Query), len(r.JSON)) > MaxPatternBytes:
+	case max(len(r.Grep), len(r.Query), len(r.JSON), len(r.Rows)) > MaxPatternBytes:
 		return fmt.Errorf("a pattern, query or path may have at most %d bytes", MaxPatternBytes)
 	case r.Context < 0 || r.Context > maxContext:
 		return fmt.Errorf("context must be from 0 to %d lines", maxContext)
-	case r.Grep != "" && r.Query != "", r.JSON != "" && r.Grep+r.Query+r.Lines != "":
+	case r.Grep != "" && r.Query != "", r.JSON != "" && r.Grep+r.Query != "":
 		return errors.New("give only one of a pattern, a query and a JSON path")
+	case r.Rows != "" && r.Grep+r.Query+r.JSON+r.Lines != "":
+		return errors.New("give rows by itself, without a range, pattern, query or JSON path")
+	case r.Rows != "":
+		return each(texts, func(_ Text, text io.Reader) error { return answerRows(w, r.Rows, text) })
 	case r.Query != "":
 		return rank(w, r.Query, first, last, texts)
 	case r.Grep != "":
 		return grep(w, r.Grep, r.Context, first, last, texts)
 	case r.JSON != "":
-		return each(texts, func(_ Text, text io.Reader) error { return jsonPath(w, r.JSON, text) })
+		return each(texts, func(_ Text, text io.Reader) error { return r.answerJSON(w, text, first, last) })
 	}
 	return each(texts, func(_ Text, text io.Reader) error { return copyLines(w, text, first, last) })
 }
@@ -148,8 +153,8 @@ func copyLines(w io.Writer, text io.Reader, first, last int) error {
 	return err
 }
 
-// jsonPath takes gjson's paths, and the plain forms of JSONPath and jq: $.a[0].b, .a[].b.
-func jsonPath(w io.Writer, path string, text io.Reader) error {
+// answerJSON takes gjson's paths, and the plain forms of JSONPath and jq: $.a[0].b, .a[].b.
+func (r Request) answerJSON(w io.Writer, text io.Reader, first, last int) error {
 	data, err := io.ReadAll(io.LimitReader(text, maxJSONBytes+1))
 	if err != nil {
 		return err
@@ -159,13 +164,18 @@ func jsonPath(w io.Writer, path string, text io.Reader) error {
 	if data = asJSON(bytes.TrimPrefix(data, []byte("\uFEFF"))); data == nil {
 		return errors.New("the text is neither JSON nor JSON lines; use a pattern or a range")
 	}
-	path = strings.NewReplacer("[]", ".#", "[*]", ".#", `["`, ".", `"]`, "", "[", ".", "]", "").Replace(path)
+	path := strings.NewReplacer("[]", ".#", "[*]", ".#", `["`, ".", `"]`, "", "[", ".", "]", "").Replace(r.JSON)
 	if path = strings.TrimLeft(path, "$."); path == "" {
 		path = "@this"
 	}
 	found := gjson.GetBytes(data, path)
 	if !found.Exists() {
 		return ErrNoMatch
+	}
+	if r.Lines != "" && found.Type != gjson.String {
+		return errors.New("a range goes with a JSON path only if that leads to a string")
+	} else if r.Lines != "" {
+		return copyLines(w, strings.NewReader(found.Str), first, last)
 	}
 	_, err = io.WriteString(w, found.Raw+"\n")
 	return err
