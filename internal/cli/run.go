@@ -23,7 +23,8 @@ func (a *app) runCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "run (-- PROGRAM ARGS... | -c LINE)",
 		Short: "Run a command, print its shortened output, and exit as it did",
-		Long: "Run a command, print its shortened output, and exit as it did. Both streams come on stdout, in order.\n" +
+		Long: "Run a command, print its shortened output, and exit as it did.\n" +
+			"Both streams come on stdout, in order.\n" +
 			"When you run it at a terminal yourself, the program gets the terminal and nothing is\n" +
 			"shortened or masked; add </dev/null to see what a model would.",
 		Example: "  thresh run -- go test -v ./... </dev/null\n  thresh run -c 'make build && make test' </dev/null",
@@ -49,7 +50,8 @@ func (a *app) runCommand() *cobra.Command {
 	c.Flags().SetInterspersed(false)
 	c.Flags().StringVarP(&line, "command", "c", "", "run this shell `line`")
 	c.Flags().StringVar(&pipeline, "ends", "", "the `pipeline` that the program ends, which tells what the output is")
-	c.Flags().BoolVarP(&workspace, "workspace-store", "w", false, "use .thresh/ in the workspace if the usual store cannot be written")
+	c.Flags().BoolVarP(&workspace, "workspace-store", "w", false,
+		"use .thresh/ in the workspace if the usual store cannot be written")
 	c.Flags().BoolVarP(&moved, "previous-workspace-store", "W", false, "as -w, after a cd: the workspace is $OLDPWD")
 	return c
 }
@@ -57,7 +59,7 @@ func (a *app) runCommand() *cobra.Command {
 // runOptions falls back on a store in the workspace when a sandbox blocks the usual one.
 func (a *app) runOptions(workspace, moved bool) engine.Options {
 	options := a.options("cli")
-	if !workspace && !moved || options.Store.Writable() == nil {
+	if (!workspace && !moved) || options.Store.Writable() == nil {
 		return options
 	}
 	options.Store = store.InWorkspace(config.ProjectRoot(a.cwd))
@@ -65,8 +67,10 @@ func (a *app) runOptions(workspace, moved bool) engine.Options {
 		return options
 	}
 	// The model's next command most likely starts where this line did. It may not, so markers name the store.
-	if from := os.Getenv("OLDPWD"); filepath.IsAbs(from) {
-		if start := store.InWorkspace(config.ProjectRoot(from)); start.Writable() == nil {
+	from := os.Getenv("OLDPWD")
+	if filepath.IsAbs(from) {
+		start := store.InWorkspace(config.ProjectRoot(from))
+		if start.Writable() == nil {
 			options.Store = start
 		}
 	}

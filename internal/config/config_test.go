@@ -32,7 +32,8 @@ func TestTheUsersFile(t *testing.T) {
 		if c.Settings.PreviewBytes != 100 || c.Settings.StubMaxBytes != 512 || !c.Settings.MaskSecrets {
 			t.Errorf("%q gave %+v", text, c.Settings)
 		}
-		if len(c.Problems) != min(1, len(problem)) || problem != "" && !strings.Contains(c.Problems[0].Message, problem) {
+		if len(c.Problems) != min(1, len(problem)) ||
+			(problem != "" && !strings.Contains(c.Problems[0].Message, problem)) {
 			t.Errorf("%q gave the problems %v, want %q", text, c.Problems, problem)
 		}
 	}
@@ -66,16 +67,15 @@ func TestOneBadLineLeavesTheOthersInForce(t *testing.T) {
 		after  = "\nkeepDays = 7\n[filters.x]\nmatch_command = '^x'\n"
 	)
 	for line, blamed := range map[string]string{
-		"autoEvict = False":               "autoEvict",
-		"autoEvict: false":                "autoEvict",
-		"autoEvict":                       "autoEvict",
-		"autoEvict = false;":              "autoEvict",
-		"excludeCommands = ['make'":       "excludeCommands",
-		"excludeCommands = [“make”]":      "excludeCommands",
-		`secretAllow = ["\d+"]`:           "secretAllow",
-		"secretPatterns = ['c+']":         "secretPatterns",
-		"fsync = false\n// my own remark": "fsync",
-		"fsync = false\n# caf\xe9":        "fsync",
+		"autoEvict = False":          "autoEvict",
+		"autoEvict: false":           "autoEvict",
+		"autoEvict":                  "autoEvict",
+		"autoEvict = false;":         "autoEvict",
+		"excludeCommands = ['make'":  "excludeCommands",
+		"excludeCommands = [“make”]": "excludeCommands",
+		`secretAllow = ["\d+"]`:      "secretAllow",
+		"secretPatterns = ['c+']":    "secretPatterns",
+		"fsync =\u00a0true":          "fsync",
 	} {
 		c := load(t, before+line+after)
 		if !slices.Equal(c.Settings.SecretPatterns, []string{"a+", "b+"}) || c.Settings.KeepDays != 7 {
@@ -86,6 +86,16 @@ func TestOneBadLineLeavesTheOthersInForce(t *testing.T) {
 		}
 		if !strings.Contains(string(c.Files[0].Filters), "match_command") {
 			t.Errorf("%q lost the filter", line)
+		}
+	}
+}
+
+func TestALineThatIsNoSettingIsQuotedAndLosesNothing(t *testing.T) {
+	for _, line := range []string{"// my own remark", "```", "# caf\xe9"} {
+		c := load(t, "fsync = true\n"+line+"\nshareKeys = true\n")
+		if !c.Settings.Fsync || !c.Settings.ShareKeys || len(c.Problems) != 1 ||
+			!strings.Contains(c.Problems[0].Message, line[:3]) {
+			t.Errorf("%q gave %+v and %v", line, c.Settings, c.Problems)
 		}
 	}
 }
@@ -113,10 +123,12 @@ func TestDeletionStopsWhileKeepDaysIsInDoubt(t *testing.T) {
 	}
 }
 
-func TestAFileSavedAsUTF16Applies(t *testing.T) {
-	text := "\xff\xfe" + strings.Join(strings.Split("fsync = true\r\n", ""), "\x00") + "\x00"
-	if c := load(t, text); !c.Settings.Fsync || len(c.Problems) > 0 {
-		t.Errorf("got %v", c.Problems)
+func TestAFileAppliesHoweverItWasSaved(t *testing.T) {
+	utf16 := "\xff\xfe" + strings.Join(strings.Split("fsync = true\r\n", ""), "\x00") + "\x00"
+	for _, text := range []string{utf16, "# old line ends\rfsync = true\r"} {
+		if c := load(t, text); !c.Settings.Fsync || len(c.Problems) > 0 {
+			t.Errorf("%q gave %v", text, c.Problems)
+		}
 	}
 }
 

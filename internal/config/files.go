@@ -30,7 +30,8 @@ type Dirs struct {
 // UserDirs returns the platform's usual folders, or THRESH_HOME for both.
 // One that cannot be told, as without HOME, is empty.
 func UserDirs() Dirs {
-	if home := os.Getenv("THRESH_HOME"); home != "" {
+	home := os.Getenv("THRESH_HOME")
+	if home != "" {
 		home, _ = filepath.Abs(home)
 		return Dirs{home, home}
 	}
@@ -62,7 +63,9 @@ func ProjectRoot(dir string) string {
 		// A worktree's .git is a file. Sandboxes leave empty ones behind as mount points.
 		if _, err := os.Stat(filepath.Join(at, ".git", "HEAD")); err == nil {
 			return at
-		} else if info, err := os.Stat(filepath.Join(at, ".git")); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		}
+		info, err := os.Stat(filepath.Join(at, ".git"))
+		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			return at
 		}
 	}
@@ -111,7 +114,8 @@ func (c *Config) stopDeletionIfUnsure(path string, values map[string]any) {
 	})
 	if unsure {
 		c.Settings.KeepDays = 0
-		c.Problems[len(c.Problems)-1].Message += ". No stored text is deleted until " + filepath.Base(path) + " is mended"
+		last := &c.Problems[len(c.Problems)-1]
+		last.Message += ". No stored text is deleted until " + filepath.Base(path) + " is mended"
 	}
 }
 

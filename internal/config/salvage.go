@@ -54,12 +54,13 @@ func startsTable(line string) bool {
 // statements splits a file into its settings, and the tables after them.
 func statements(text string) (settings []statement, tables statement) {
 	settings = []statement{{first: 1}}
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for i, line := range lines {
 		if startsTable(line) {
 			return settings, statement{first: i + 1, lines: lines[i:]}
 		}
-		if name := keyOf(line); name != "" {
+		name := keyOf(line)
+		if name != "" {
 			settings = append(settings, statement{name: name, first: i + 1})
 		}
 		last := &settings[len(settings)-1]
@@ -74,6 +75,12 @@ func (s statement) decode() (values map[string]any, line int, err error) {
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		row, _ := bad.Position()
 		line = min(row, len(s.lines)) - 1
+		// These come with text that was copied from a page, and are hard to see.
+		if strings.Contains(s.lines[line], "\u00a0") {
+			err = errors.New("a non-breaking space stands for a plain one")
+		} else if strings.ContainsAny(s.lines[line], "“”‘’") {
+			err = errors.New("curly quotes stand for straight ones")
+		}
 	}
 	return values, line, err
 }
@@ -84,7 +91,8 @@ func (c *Config) salvage(path, text string) (values map[string]any, usable strin
 	settings, tables := statements(text)
 	for _, s := range settings {
 		for name, value := range c.salvageSetting(path, s) {
-			if _, repeated := values[name]; repeated {
+			_, repeated := values[name]
+			if repeated {
 				c.report(name, "%s:%d: %s is set twice, and this line is ignored", path, s.first, name)
 				continue
 			}
@@ -112,9 +120,9 @@ func (c *Config) salvage(path, text string) (values map[string]any, usable strin
 // salvageSetting drops the bad lines that follow a statement's first, such as one item of a list.
 // If that does not mend it, it drops the statement.
 func (c *Config) salvageSetting(path string, s statement) map[string]any {
-	name, subject := s.name, s.name
+	name := s.name
 	if name == "" {
-		name, subject = path, "the file"
+		name = path
 	}
 	kept := len(c.Problems)
 	_, firstLine, firstErr := s.decode()
@@ -126,7 +134,7 @@ func (c *Config) salvageSetting(path string, s statement) map[string]any {
 		if s.name != "" && (line == 0 || s.lines[line] == "") {
 			break
 		}
-		c.report(name, "%s:%d: %s; this line of %s is ignored", path, s.first+line, reason(err), subject)
+		c.report(name, "%s:%d: %s; %.40q is ignored", path, s.first+line, reason(err), strings.TrimSpace(s.lines[line]))
 		s.lines[line] = ""
 	}
 	if s.name != "" {
@@ -142,7 +150,8 @@ func reason(err error) string { return strings.TrimPrefix(err.Error(), "toml: ")
 func (c *Config) reportMisplaced(path, text string) {
 	_, tables := statements(text)
 	for i, line := range tables.lines {
-		if name := keyOf(line); isSetting(name) {
+		name := keyOf(line)
+		if isSetting(name) {
 			c.report(name, "%s:%d: %s is ignored, since it stands below a [table]; move it to the top of the file",
 				path, tables.first+i, name)
 		}

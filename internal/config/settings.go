@@ -12,33 +12,34 @@ import (
 )
 
 // Settings is the one schema. The TOML files, the hosts' settings and dsh's settings page all use its tags.
+// help.go says what each setting does.
 type Settings struct {
-	MaskThresholdBytes int      `name:"maskThresholdBytes" max:"1048576" help:"A result still larger than this after reducing is evicted on entry" zh:"精简后仍大于此字节数的结果在进入上下文时即被移出"`
-	StubMaxBytes       int      `name:"stubMaxBytes" min:"128" max:"65536" help:"Cap on the stub that stands for an evicted result" zh:"被移出结果的占位摘要的字节上限"`
-	PreviewBytes       int      `name:"previewBytes" max:"1048576" help:"The most useful lines shown under a stub on entry; 0 leaves the bare stub" zh:"占位摘要下方预览的字节数；0 表示不预览"`
-	PersistOriginal    bool     `name:"persistOriginal" help:"Store originals. False allows only changes that lose nothing" zh:"保存原文。关闭后只做无损改动"`
-	RegisterEvictTool  bool     `name:"registerEvictTool" help:"Offer evict_tool_result and evict_retrieve to the model" zh:"向模型提供 evict_tool_result 和 evict_retrieve"`
-	FoldRepeats        bool     `name:"foldRepeats" help:"Replace lines that are still in the context with a reference" zh:"将上下文中已有的行替换为引用"`
-	NumberEveryLine    bool     `name:"numberEveryLine" help:"Keep every line number that the host adds to a read" zh:"保留宿主为读取结果添加的每一个行号"`
-	ExcludeCommands    []string `name:"excludeCommands" help:"Commands whose output is only masked, by their first words" zh:"输出只脱敏、不精简的命令（按开头的词匹配）"`
-	DisabledReducers   []string `name:"disabledReducers" help:"Reducers and filters to turn off, by name" zh:"要关闭的精简器和过滤器名称"`
-	AutoEvict          bool     `name:"autoEvict" help:"Evict stale results under pressure, or when it pays" zh:"在上下文紧张或划算时自动移出过时结果"`
-	EvictDefinitions   bool     `name:"evictDefinitions" help:"Send the definitions of seldom used tools in brief, until they are called" zh:"不常用工具的定义先以简要形式发送，调用时再补全"`
-	KeepDefinitions    []string `name:"keepDefinitions" help:"Tools or MCP servers whose definitions always stay whole; * is a wildcard" zh:"始终保留完整定义的工具或 MCP 服务器；可用 * 通配"`
-	PressureShare      float64  `name:"pressureShare" min:"0.1" max:"1" help:"Share of the context window at which stale results are evicted" zh:"上下文窗口占用达到此比例时移出过时结果"`
-	BudgetTokens       int      `name:"budgetTokens" max:"100000000" help:"Context size at which stale results are evicted whatever the window; 0 for none" zh:"上下文达到此 token 数时移出过时结果；0 表示不限"`
-	CacheRead          float64  `name:"cacheRead" max:"1" help:"Price of a cached token, relative to plain input; 0 takes the provider's" zh:"缓存命中 token 的相对价格；0 表示使用提供商默认值"`
-	CacheWrite         float64  `name:"cacheWrite" max:"10" help:"Price of a token written to the cache; 0 takes the provider's" zh:"写入缓存 token 的相对价格；0 表示使用提供商默认值"`
-	CacheSeconds       int      `name:"cacheSeconds" max:"31536000" help:"How long the provider's cache lasts; 0 takes the provider's" zh:"提供商缓存的有效秒数；0 表示使用默认值"`
-	ShareKeys          bool     `name:"shareKeys" help:"Let evict_retrieve open other conversations' keys" zh:"允许 evict_retrieve 读取其他对话的键"`
-	MaskSecrets        bool     `name:"maskSecrets" help:"Mask credentials before the model or the store sees them" zh:"在模型和存储看到之前对凭据脱敏"`
-	SecretPatterns     []string `name:"secretPatterns" help:"Further secrets, as regular expressions; group 1 or the whole match is masked" zh:"额外的密钥正则表达式；脱敏第 1 个分组或整个匹配"`
-	SecretAllow        []string `name:"secretAllow" help:"Regular expressions for values that are never masked" zh:"永不脱敏的值（正则表达式）"`
-	HostLimitBytes     int      `name:"hostLimitBytes" min:"1" max:"1048576" help:"The ledger's baseline: most that a host shows of one result, where it does not say" zh:"账本基线：宿主未说明时，单个结果最多显示的字节数"`
-	KeepDays           int      `name:"keepDays" max:"36500" help:"Days that stored text outlives its last use; 0 keeps it for ever" zh:"原文自最后一次使用起保留的天数；0 表示永久保留"`
-	Fsync              bool     `name:"fsync" help:"Flush each stored text to disk, so that it survives a power cut" zh:"每次保存都刷写到磁盘，以防断电丢失"`
-	RtkAvailable       bool     `name:"rtkAvailable" help:"dsh's rtk route: true probes rtk --version, false takes rtk to be absent" zh:"dsh 的 rtk 通道：开启时探测 rtk --version，关闭时视为未安装"`
-	RtkRewrite         bool     `name:"rtkRewrite" help:"dsh's rtk route: let rtk rewrite commands" zh:"dsh 的 rtk 通道：允许 rtk 改写命令"`
+	MaskThresholdBytes int      `name:"maskThresholdBytes" max:"1048576"`
+	StubMaxBytes       int      `name:"stubMaxBytes" min:"128" max:"65536"`
+	PreviewBytes       int      `name:"previewBytes" max:"1048576"`
+	PersistOriginal    bool     `name:"persistOriginal"`
+	RegisterEvictTool  bool     `name:"registerEvictTool"`
+	FoldRepeats        bool     `name:"foldRepeats"`
+	NumberEveryLine    bool     `name:"numberEveryLine"`
+	ExcludeCommands    []string `name:"excludeCommands"`
+	DisabledReducers   []string `name:"disabledReducers"`
+	AutoEvict          bool     `name:"autoEvict"`
+	EvictDefinitions   bool     `name:"evictDefinitions"`
+	KeepDefinitions    []string `name:"keepDefinitions"`
+	PressureShare      float64  `name:"pressureShare" min:"0.1" max:"1"`
+	BudgetTokens       int      `name:"budgetTokens" max:"100000000"`
+	CacheRead          float64  `name:"cacheRead" max:"1"`
+	CacheWrite         float64  `name:"cacheWrite" max:"10"`
+	CacheSeconds       int      `name:"cacheSeconds" max:"31536000"`
+	ShareKeys          bool     `name:"shareKeys"`
+	MaskSecrets        bool     `name:"maskSecrets"`
+	SecretPatterns     []string `name:"secretPatterns"`
+	SecretAllow        []string `name:"secretAllow"`
+	HostLimitBytes     int      `name:"hostLimitBytes" min:"1" max:"1048576"`
+	KeepDays           int      `name:"keepDays" max:"36500"`
+	Fsync              bool     `name:"fsync"`
+	RtkAvailable       bool     `name:"rtkAvailable"`
+	RtkRewrite         bool     `name:"rtkRewrite"`
 }
 
 // Defaults returns the settings in force when nothing is set.
@@ -82,24 +83,29 @@ type Field struct {
 
 // Schema describes every setting.
 func (s Settings) Schema() []Field {
-	types := map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number", reflect.Slice: "strings"}
-	plain := func(v reflect.Value) any {
-		if list, ok := v.Interface().([]string); ok {
-			return append([]string{}, list...) // [] rather than null
-		}
-		return v.Interface()
+	types := map[reflect.Kind]string{
+		reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number", reflect.Slice: "strings",
 	}
-	defaults := reflect.ValueOf(Defaults())
+	defaults, texts := reflect.ValueOf(Defaults()), helps()
 	var fields []Field
 	for f, value := range reflect.ValueOf(s).Fields() {
-		low, _ := strconv.ParseFloat(f.Tag.Get("min"), 64)
+		name := f.Tag.Get("name")
+		low, _ := strconv.ParseFloat(f.Tag.Get("min"), 64) // A bound that is left out is 0.
 		high, _ := strconv.ParseFloat(f.Tag.Get("max"), 64)
 		fields = append(fields, Field{
-			f.Tag.Get("name"), types[f.Type.Kind()], plain(defaults.FieldByIndex(f.Index)), plain(value),
-			low, high, f.Tag.Get("help"), f.Tag.Get("zh"),
+			Name: name, Type: types[f.Type.Kind()], Default: plain(defaults.FieldByIndex(f.Index)), Value: plain(value),
+			Min: low, Max: high, Help: texts[name].english, HelpZh: texts[name].chinese,
 		})
 	}
 	return fields
+}
+
+// plain returns a setting's value. An empty list is not nil, which JSON would write as null.
+func plain(v reflect.Value) any {
+	if list, ok := v.Interface().([]string); ok {
+		return append([]string{}, list...)
+	}
+	return v.Interface()
 }
 
 // settingNames lists the names of all settings.
@@ -121,12 +127,16 @@ func (s *Settings) Apply(values map[string]any) []Problem {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(schema, func(f Field) bool { return f.Name == name })
 		if i < 0 {
-			problems = append(problems, Problem{name, fmt.Sprintf("unknown setting %q; `thresh settings` lists them", name)})
-		} else if value, want := schema[i].convert(values[name]); value == nil {
-			problems = append(problems, Problem{name, fmt.Sprintf("%s must be %s", name, want)})
-		} else {
-			reflect.ValueOf(s).Elem().Field(i).Set(reflect.ValueOf(value))
+			message := fmt.Sprintf("unknown setting %q; `thresh settings` lists them", name)
+			problems = append(problems, Problem{name, message})
+			continue
 		}
+		value, want := schema[i].convert(values[name])
+		if value == nil {
+			problems = append(problems, Problem{name, fmt.Sprintf("%s must be %s", name, want)})
+			continue
+		}
+		reflect.ValueOf(s).Elem().Field(i).Set(reflect.ValueOf(value))
 	}
 	return problems
 }

@@ -103,12 +103,14 @@ func (e *Engine) Notice(cwd string) string {
 func (e *Engine) profile(cwd string) *profile {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if p := e.profiles[cwd]; p != nil && time.Since(p.loaded) < profileLife {
+	p := e.profiles[cwd]
+	if p != nil && time.Since(p.loaded) < profileLife {
 		return p
-	} else if len(e.profiles) > maxConversations {
+	}
+	if len(e.profiles) > maxConversations {
 		clear(e.profiles)
 	}
-	p := e.loadProfile(cwd)
+	p = e.loadProfile(cwd)
 	e.profiles[cwd] = p
 	for _, problem := range p.Problems {
 		if e.Warn != nil && !e.warned[problem] {

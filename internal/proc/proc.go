@@ -22,7 +22,14 @@ type Status struct {
 	Signal syscall.Signal // or 0
 }
 
-func killedBy(s syscall.Signal) Status { return Status{Code: 128 + int(s), Signal: s} }
+// These are the statuses that shells give.
+const (
+	cannotRun  = 126
+	notFound   = 127
+	signalBase = 128
+)
+
+func killedBy(s syscall.Signal) Status { return Status{Code: signalBase + int(s), Signal: s} }
 
 // A child is a running program. Its status is set before done is closed.
 type child struct {
@@ -40,7 +47,7 @@ type child struct {
 func Run(argv []string, consume func(*Part) error) (Status, error) {
 	pipe, sink, err := os.Pipe()
 	if err != nil {
-		return Status{Code: 126}, err
+		return Status{Code: cannotRun}, err
 	}
 	defer func() { _ = pipe.Close() }()
 	stderr := sink
@@ -84,13 +91,15 @@ func redirected(f *os.File) bool {
 	if stdout, err := os.Stdout.Stat(); err == nil && os.SameFile(info, stdout) {
 		return false
 	}
-	return info.Mode().IsRegular() || info.Mode()&fs.ModeCharDevice != 0 && !term.IsTerminal(int(f.Fd()))
+	isNullDevice := info.Mode()&fs.ModeCharDevice != 0 && !term.IsTerminal(int(f.Fd()))
+	return info.Mode().IsRegular() || isNullDevice
 }
 
 func start(argv []string, stdout, stderr *os.File) (*child, error) {
 	c := &child{done: make(chan struct{})}
 	err := launch(argv, func(path string, argv []string) (err error) {
-		c.process, err = os.StartProcess(path, argv, &os.ProcAttr{Files: []*os.File{os.Stdin, stdout, stderr}, Sys: tiedToParent()})
+		attributes := &os.ProcAttr{Files: []*os.File{os.Stdin, stdout, stderr}, Sys: tiedToParent()}
+		c.process, err = os.StartProcess(path, argv, attributes)
 		return err
 	})
 	if err != nil {
@@ -103,13 +112,16 @@ func start(argv []string, stdout, stderr *os.File) (*child, error) {
 // launch finds the program as a shell would, and starts it with begin.
 func launch(argv []string, begin func(path string, argv []string) error) error {
 	path, err := exec.LookPath(argv[0])
-	if search, set := os.LookupEnv("PATH"); errors.Is(err, exec.ErrNotFound) && (!set || strings.Contains(search, "~/")) && argv[0] != Shell() {
+	search, isSet := os.LookupEnv("PATH")
+	shellSearchesMore := !isSet || strings.Contains(search, "~/")
+	if errors.Is(err, exec.ErrNotFound) && shellSearchesMore && argv[0] != Shell() {
 		// A shell has a PATH of its own for when none is set, and bash expands a tilde in it.
 		return launch(append([]string{Shell(), "-c", `exec "$@"`, "thresh"}, argv...), begin)
 	} else if err != nil && !errors.Is(err, exec.ErrDot) {
 		return err
 	}
-	if err = begin(path, argv); errors.Is(err, syscall.ENOEXEC) { // a script with no "#!" line
+	err = begin(path, argv)
+	if errors.Is(err, syscall.ENOEXEC) { // a script with no "#!" line
 		return launch(append([]string{Shell(), path}, argv[1:]...), begin)
 	}
 	return err
@@ -117,15 +129,15 @@ func launch(argv []string, begin func(path string, argv []string) error) error {
 
 func startFailure(name string, err error) (Status, error) {
 	if errors.Is(err, exec.ErrNotFound) {
-		return Status{Code: 127}, fmt.Errorf("%s: command not found", name)
+		return Status{Code: notFound}, fmt.Errorf("%s: command not found", name)
 	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return Status{Code: 127}, fmt.Errorf("%s: %w", name, err)
+		return Status{Code: notFound}, fmt.Errorf("%s: %w", name, err)
 	}
-	return Status{Code: 126}, fmt.Errorf("%s: %w", name, err)
+	return Status{Code: cannotRun}, fmt.Errorf("%s: %w", name, err)
 }
 
 func (c *child) wait() {

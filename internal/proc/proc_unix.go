@@ -27,7 +27,8 @@ func HandOver(argv []string) (Status, error) {
 func (s Status) Raise() {
 	if s.Signal != 0 {
 		// Go's runtime would ignore some signals and dump its stacks on others. A new program has the default actions.
-		_ = syscall.Exec(posixShell, []string{"sh", "-c", fmt.Sprintf("ulimit -c 0; kill -%d $$; exit %d", s.Signal, s.Code)}, nil)
+		script := fmt.Sprintf("ulimit -c 0; kill -%d $$; exit %d", s.Signal, s.Code)
+		_ = syscall.Exec(posixShell, []string{"sh", "-c", script}, nil)
 	}
 }
 

@@ -62,7 +62,8 @@ func TestSilenceEndsAPartBetweenLines(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if parts, _, _ := collect(t, "sh", "-c", `printf %s "$0"; sleep 1.8; echo b`, c.first); !slices.Equal(parts, c.want) {
+			parts, _, _ := collect(t, "sh", "-c", `printf %s "$0"; sleep 1.8; echo b`, c.first)
+			if !slices.Equal(parts, c.want) {
 				t.Errorf("want %q", c.want)
 			}
 		})
@@ -85,7 +86,9 @@ func TestSlowConsumerLosesNothingToTheGrace(t *testing.T) {
 }
 
 func TestFailingConsumerLeavesTheChildAlone(t *testing.T) {
-	status, err := Run([]string{"sh", "-c", "head -c 1000000 /dev/zero && exit 7"}, func(*Part) error { return io.ErrShortWrite })
+	status, err := Run([]string{"sh", "-c", "head -c 1000000 /dev/zero && exit 7"}, func(*Part) error {
+		return io.ErrShortWrite
+	})
 	if status.Code != 7 || !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %+v, %v", status, err)
 	}

@@ -18,7 +18,9 @@ const (
 
 func catchSignals() <-chan os.Signal {
 	signals := make(chan os.Signal, 8)
-	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2} {
+	for _, s := range []os.Signal{
+		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
+	} {
 		if !signal.Ignored(s) { // the child must inherit what nohup has set
 			signal.Notify(signals, s)
 		}
@@ -56,7 +58,8 @@ func (c *child) forward(signals <-chan os.Signal) {
 				case <-time.After(witnessWait):
 				}
 			}
-			if group, _ := syscall.Getpgid(c.process.Pid); group != syscall.Getpgrp() || time.Since(witnessed) > witnessWait {
+			group, _ := syscall.Getpgid(c.process.Pid)
+			if group != syscall.Getpgrp() || time.Since(witnessed) > witnessWait {
 				_ = c.process.Signal(s)
 			}
 			if witness == nil {
