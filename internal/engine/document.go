@@ -56,8 +56,25 @@ func (s *shaper) shapeDocument(text string) (form, bool) {
 	if s.hint.Prints == shell.File {
 		f.File = fold.Look(text, s.hint).File
 		f.unseen = f.File // the file cannot be written back from its brief form
+	} else if brief.Kind == page.Snapshot && s.hint.Refers() {
+		s.referToEarlier(&f, text)
 	}
 	return f, true
+}
+
+// referToEarlier lets the parts of a snapshot that have not changed point to an earlier one.
+func (s *shaper) referToEarlier(f *form, source string) {
+	lines := sheet.New(f.text)
+	for i := range lines.Len() {
+		role := sheet.Source
+		if strings.HasPrefix(lines.Line(i), sheet.MarkerPrefix) {
+			role = sheet.Verdict
+		}
+		lines.Mark(i, i+1, role)
+	}
+	f.text, f.Folded = fold.Output(lines, s.hint, s.referable(f.key))
+	f.stages = stagesOf(*f, source, f.stages)
+	s.giveHandle(f, source, lines)
 }
 
 // staysExact tells a document that is wanted as source from one that is wanted for what it says.

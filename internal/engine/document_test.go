@@ -71,6 +71,23 @@ func TestALongPageGoesOnAsText(t *testing.T) {
 	}
 }
 
+func TestASecondSnapshotShowsWhatChanged(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	snapshot := func(status string) string {
+		var b strings.Builder
+		for i := range 80 {
+			fmt.Fprintf(&b, "- link \"Order %d\" [ref=e%[1]d] [cursor=pointer]:\n  - /url: /orders/%[1]d\n", i)
+		}
+		output := b.String() + "- status [ref=e99]: " + status + "\n"
+		return h.send(Call{Origin: Origin{Tool: Other, Name: "mcp__browser__browser_snapshot"}, Output: output}).text
+	}
+	first, second := snapshot("Saving"), snapshot("Saved")
+	if !strings.Contains(first, `"Order 40" [e40]`) || len(second) > len(first)/4 ||
+		!strings.Contains(second, "Saved") {
+		t.Errorf("after\n%s\ncame\n%s", first, second)
+	}
+}
+
 func TestASecretThatTagsSplitIsMasked(t *testing.T) {
 	const tail = "R7mK2xQ9vL4pT8nW3zY6bC1dF5gH0jS2aE9u"
 	markup := strings.Replace(webPage(30), "Rule 7", "<code><b>ghp_</b>"+tail+"</code>", 1)
