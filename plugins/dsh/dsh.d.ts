@@ -8,7 +8,7 @@ export interface SessionEvent {
   type: string
   seq: number
   time: number
-  data: { message: Message; callId?: string }
+  data: { message: Message; cwd?: string; callId?: string }
   sourceEventSeqs?: number[]
 }
 

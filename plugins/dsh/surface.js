@@ -1,7 +1,7 @@
 // What the model can see of a session, in the engine's terms.
 /** @import {Block, Session, SessionEvent} from './dsh.js' */
 import { createHash } from 'node:crypto'
-import { blocksOf, eventAt, hasFailed, inheritedCount, isFork } from './versions.js'
+import { blocksOf, currentFolder, eventAt, hasFailed, inheritedCount, isFork } from './versions.js'
 
 /** @typedef {{id: string, sum: string, text: string, event: SessionEvent}} VisibleResult */
 
@@ -10,8 +10,8 @@ const described = new WeakMap()
 
 /** @param {Session} session @returns {import('./sidecar.js').Conversation} */
 export function conversationOf(session) {
-  const { id, cwd, parentSession } = session.header
-  return { session: id, cwd, parent: parentSession, ...(isFork(session) && forkPoint(session)) }
+  const { id, parentSession } = session.header
+  return { session: id, cwd: currentFolder(session), parent: parentSession, ...(isFork(session) && forkPoint(session)) }
 }
 
 /**

@@ -7,6 +7,22 @@ export function eventAt(session, seq) {
   return session.eventAt ? session.eventAt(seq) : session.events?.[seq]
 }
 
+/** How far each session's events have been searched, and the folder by then.
+ * @type {WeakMap<Session, {seq: number, cwd: string | undefined}>} */
+const folders = new WeakMap()
+
+/** The folder that a session works in now. In later versions it can move, and its header keeps the first one.
+ * @param {Session} session */
+export function currentFolder(session) {
+  const known = folders.get(session) ?? { seq: 0, cwd: session.header.cwd }
+  folders.set(session, known)
+  for (; known.seq < session.seq; known.seq++) {
+    const event = eventAt(session, known.seq)
+    if (event?.type === 'working-directory/change') known.cwd = event.data.cwd
+  }
+  return known.cwd
+}
+
 /** Whether the session began with its parent's history. @param {Session} session */
 export function isFork({ header }) {
   return Boolean(header.seedLength || header.isSeeded)
