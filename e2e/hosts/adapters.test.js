@@ -8,7 +8,7 @@ import { assertHolds, MARKER, MASK, retrieve, script } from './checks.js'
 import claude from './drivers/claude.js'
 import opencode from './drivers/opencode.js'
 import pi from './drivers/pi.js'
-import { Host } from './host.js'
+import { Host, isWanted } from './host.js'
 import { githubToken, sourceLines, testLog } from './samples.js'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=='
@@ -53,10 +53,8 @@ const adapters = [
   },
 ]
 
-const wanted = (process.env.THRESH_E2E_HOSTS ?? '').split(',')
-
 describe('adapters', () => {
-  for (const adapter of adapters.filter(({ driver }) => wanted.some(start => driver.name.startsWith(start)))) {
+  for (const adapter of adapters.filter(({ driver }) => isWanted(driver))) {
     test(adapter.driver.name, t => check(t, adapter))
   }
 })

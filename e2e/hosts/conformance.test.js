@@ -1,4 +1,4 @@
-// One suite for every host. THRESH_E2E_HOSTS=pi,codex runs only the drivers whose names start so.
+// One suite for every host.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
@@ -6,14 +6,13 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { filesUnder } from '../lib/sandbox.js'
 import { assertHolds, MARKER, MASK, retrieve, script } from './checks.js'
-import { Host, RULES } from './host.js'
+import { Host, isWanted, RULES } from './host.js'
 import { CAUSE, githubToken, sourceLines, testLog } from './samples.js'
 
-const wanted = (process.env.THRESH_E2E_HOSTS ?? '').split(',')
 const files = readdirSync(join(import.meta.dirname, 'drivers'))
 const drivers = (await Promise.all(files.map(file => import(`./drivers/${file}`))))
   .flatMap(module => module.default)
-  .filter(driver => wanted.some(start => driver.name.startsWith(start)))
+  .filter(isWanted)
 
 describe('hosts', { concurrency: 2 }, () => {
   for (const driver of drivers) {

@@ -31,6 +31,11 @@ import { Sandbox, threshBinary } from '../lib/sandbox.js'
 
 export const RULES = { allow: ['touch', 'allowed'], ask: ['mkfifo', 'asked'], deny: ['touch', 'denied'] }
 
+/** THRESH_E2E_HOSTS=pi,codex runs only the drivers whose names start so. */
+export function isWanted(driver) {
+  return (process.env.THRESH_E2E_HOSTS ?? '').split(',').some(start => driver.name.startsWith(start))
+}
+
 /** A path in an installed package. With `dependency`, in one that it depends on, such as its build for this platform. */
 export function installed(name, path, dependency) {
   const folder = realpathSync(join(import.meta.dirname, 'node_modules', name))

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
@@ -42,14 +43,18 @@ func (p callParams) answered(h host.Host) call.Call {
 }
 
 // stepParams is a step, with the host's own data about the request.
+// Its member cost has the model's prices, if the host knows them.
 type stepParams struct {
 	engine.Step
 	Details json.RawMessage `json:"details"`
 }
 
 func (p stepParams) step(h host.Host) engine.Step {
+	details := gjson.ParseBytes(p.Details)
+	read, write, _ := h.Usage.Prices(details.Get("cost"))
+	p.CacheRead, p.CacheWrite = cmp.Or(p.CacheRead, read), cmp.Or(p.CacheWrite, write)
 	if h.ReadStep != nil {
-		h.ReadStep(&p.Step, gjson.ParseBytes(p.Details))
+		h.ReadStep(&p.Step, details)
 	}
 	return p.Step
 }

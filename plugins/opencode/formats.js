@@ -1,5 +1,5 @@
 // Reads OpenCode's calls, results and messages.
-/** @import {Agent, Call, Message, Result} from './opencode.js' */
+/** @import {Agent, Call, Message, Model, Provider, Result} from './opencode.js' */
 /** @import {Shown} from '../shared/engine.js' */
 import { roughTokens } from '../shared/engine.js'
 
@@ -41,6 +41,14 @@ export function sizeOf(messages) {
       roughTokens(since.map(part => part.state?.output ?? part.text ?? '').join('')),
     idleMs: time && Date.now() - time.created,
   }
+}
+
+/** What OpenCode knows of a model. Its id may be an alias that the user chose, so the API's own is passed on.
+ * @param {Model} model @param {Provider[] | undefined} providers */
+export function termsOf({ providerID, modelID }, providers) {
+  const { api, limit, cost } = providers?.find(({ id }) => id === providerID)?.models[modelID] ?? {}
+  const window = limit?.context ?? 0
+  return { provider: providerID, model: api?.id ?? modelID, api: api?.npm, window, details: { cost } }
 }
 
 /** Whether OpenCode hides a tool from an agent: the last rule that names it denies it outright.

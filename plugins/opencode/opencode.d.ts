@@ -6,10 +6,16 @@ export interface Agent {
   permission: { permission: string; pattern: string; action: 'allow' | 'ask' | 'deny' }[]
 }
 
+export interface Provider {
+  id: string
+  models: Record<string, { api?: { id: string; npm: string }; limit?: { context: number }; cost?: object }>
+}
+
 export interface Surroundings {
   directory: string
   client: {
     app: { agents(): Promise<{ data?: Agent[] }> }
+    config: { providers(): Promise<{ data?: { providers: Provider[] } }> }
     tui: { showToast(options: { body: { message: string; variant: 'warning' } }): Promise<unknown> }
   }
 }
@@ -71,8 +77,5 @@ export interface Hooks {
   'tool.execute.after'?: Hook<Call, Result>
   'experimental.session.compacting'?: Hook<{ sessionID: string }, unknown>
   'experimental.chat.messages.transform'?: Hook<unknown, { messages: Message[] }>
-  'experimental.chat.system.transform'?: Hook<
-    { model: { providerID: string; id: string; limit: { context: number } } },
-    { system: string[] }
-  >
+  'experimental.chat.system.transform'?: Hook<unknown, { system: string[] }>
 }

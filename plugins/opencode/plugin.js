@@ -1,10 +1,10 @@
 // Carries OpenCode's tool results to the engine and back. Every decision is the engine's.
-/** @import {Agent, Hooks, Message, Surroundings} from './opencode.js' */
+/** @import {Agent, Hooks, Message, Provider, Surroundings} from './opencode.js' */
 /** @import {Conversation, Tool} from '../dsh/sidecar.js' */
 import { randomUUID } from 'node:crypto'
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine } from '../shared/engine.js'
-import { blocksOf, hides, resultOf, resultsIn, sizeOf } from './formats.js'
+import { blocksOf, hides, resultOf, resultsIn, sizeOf, termsOf } from './formats.js'
 
 /** @param {Surroundings} surroundings @returns {Promise<Hooks>} */
 export default async function thresh({ client, directory: cwd }) {
@@ -21,8 +21,6 @@ export default async function thresh({ client, directory: cwd }) {
 
   /** @type {Map<string, Conversation & {toolless?: boolean}>} */
   const conversations = new Map()
-  /** Context windows by provider and model, which OpenCode tells only after a request's messages. @type {Map<string, number>} */
-  const windows = new Map()
   /** Sessions whose next messages go to the summariser. @type {Set<string>} */
   const compacting = new Set()
   /** The calls of running Code Mode programs. @type {Set<string>} */
@@ -31,6 +29,8 @@ export default async function thresh({ client, directory: cwd }) {
   const maskedErrors = new Map()
   /** @type {Agent[] | undefined} */
   let agents
+  /** @type {Provider[] | undefined} */
+  let providers
 
   /** @param {string} session */
   function conversationOf(session) {
@@ -55,7 +55,6 @@ export default async function thresh({ client, directory: cwd }) {
   async function evict(messages) {
     const user = messages.findLast(({ info }) => info.model)?.info
     if (!user?.model) return
-    const { providerID: provider, modelID: model } = user.model
     const results = resultsIn(messages)
     const conversation = conversationOf(user.sessionID)
     const origin = results.findLast(result => result.session !== user.sessionID)
@@ -63,15 +62,15 @@ export default async function thresh({ client, directory: cwd }) {
     agents ??= (await client.app.agents()).data
     const agent = agents?.find(({ name }) => name === user.agent)
     conversation.toolless = !tools.length || tools.some(tool => agent && hides(agent, tool.name))
-    const window = windows.get(`${provider}/${model}`) ?? 0
+    providers ??= (await client.config.providers()).data?.providers
     const repair = compacting.delete(user.sessionID)
-    await engine.evict({ ...conversation, ...sizeOf(messages), window, provider, model, repair }, results)
+    await engine.evict({ ...conversation, ...sizeOf(messages), ...termsOf(user.model, providers), repair }, results)
   }
 
   /** @param {Tool} tool @returns {NonNullable<Hooks['tool']>[string]} */
   const define = ({ name, description }) => ({
     description,
-    args: {}, // these would all be required, so tool.definition gives the schema
+    args: {}, // These would all be required, so tool.definition gives the schema.
     async execute(input, { sessionID }) {
       const answer = await engine.run(conversationOf(sessionID), name, input)
       return { output: answer, metadata: { answer } }
@@ -132,9 +131,8 @@ export default async function thresh({ client, directory: cwd }) {
       await evict(messages)
     }),
 
-    'experimental.chat.system.transform': harmless(async ({ model }, { system }) => {
+    'experimental.chat.system.transform': harmless(async (_input, { system }) => {
       if (prompt) system.push(prompt)
-      windows.set(`${model.providerID}/${model.id}`, model.limit.context)
     }),
   }
 }

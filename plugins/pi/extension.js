@@ -37,7 +37,7 @@ async function serve(pi, engine) {
     pi.registerTool({
       ...tool,
       label: tool.name,
-      exposure: 'model-only', // what a script retrieved would be shortened again as the script's result
+      exposure: 'model-only', // What a script retrieved would be shortened again as the script's result.
       execute: async (_id, input, _signal, _onUpdate, ctx) => ({
         content: [{ type: 'text', text: await engine.run(conversationOf(ctx), tool.name, input) }],
         details: {},
@@ -70,18 +70,34 @@ async function serve(pi, engine) {
   })
 
   pi.on('context', async ({ messages }, ctx) => {
-    const last = messages.findLast(message => message.role === 'assistant')
     const request = {
       ...conversationOf(ctx),
       tokens: Math.round(ctx.getContextUsage()?.tokens ?? roughTokens(JSON.stringify(messages))),
       window: ctx.model?.contextWindow ?? 0,
       provider: ctx.model?.provider,
       model: ctx.model?.id,
-      idleMs: last && Date.now() - last.timestamp,
+      api: ctx.model?.api,
+      idleMs: idleMs(ctx, messages),
+      details: {
+        cost: ctx.model?.cost,
+        promptCache: ctx.model?.promptCache,
+        retention: process.env.PI_CACHE_RETENTION,
+      },
     }
     await engine.evict(request, resultsIn(messages))
     return { messages }
   })
+}
+
+/**
+ * The time since the provider's cache was last used, by an answer or by one of pi's requests that keep it warm.
+ * @param {Context} ctx @param {Message[]} messages
+ */
+function idleMs({ sessionManager }, messages) {
+  const answer = messages.findLast(message => message.role === 'assistant')
+  if (!answer) return undefined
+  const warming = sessionManager.getBranch().findLast(({ type, kind }) => type === 'usage' && kind === 'cache_warm')
+  return Date.now() - Math.max(answer.timestamp, warming ? Date.parse(warming.timestamp) : 0)
 }
 
 /** Some providers give the same call id in every answer. @param {number} answered @param {string} callId */

@@ -5,8 +5,12 @@ export interface Context {
   cwd: string
   hasUI: boolean
   ui: { notify(message: string, level: 'warning'): void }
-  model?: { provider: string; id: string; contextWindow: number }
-  sessionManager: { getSessionId(): string; getHeader(): { parentSession?: string } | null }
+  model?: { provider: string; id: string; api: string; contextWindow: number; cost?: object; promptCache?: object }
+  sessionManager: {
+    getSessionId(): string
+    getHeader(): { parentSession?: string } | null
+    getBranch(): { type: string; kind?: string; timestamp: string }[]
+  }
   getContextUsage(): { tokens: number | null } | undefined
 }
 

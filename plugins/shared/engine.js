@@ -6,7 +6,8 @@ import { binary } from './installed.js'
 
 /**
  * @typedef {{id: string, text: string, replace: (text: string) => void}} Shown A result in the coming request.
- * @typedef {{tokens: number, window: number, provider?: string, model?: string, idleMs?: number, repair?: boolean}} Request
+ * @typedef {{tokens: number, window: number, provider?: string, model?: string, api?: string,
+ *   idleMs?: number, repair?: boolean, details?: object}} Request
  */
 
 export class Engine extends Sidecar {

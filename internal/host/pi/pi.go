@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/engine"
 	"thresh/internal/host"
 	"thresh/internal/install"
 )
@@ -16,10 +17,11 @@ import (
 // Host returns pi's row of the table.
 func Host() host.Host {
 	return host.Host{
-		Target:  install.Target{Name: "pi", Title: "pi", Program: "pi", Folder: folder, Files: files},
-		Dialect: call.Dialect{Tools: tools(), Unnumbered: true, Unwrap: unwrap},
-		Log:     logFormat(),
-		Evicts:  true,
+		Target:   install.Target{Name: "pi", Title: "pi", Program: "pi", Folder: folder, Files: files},
+		Dialect:  call.Dialect{Tools: tools(), Unnumbered: true, Unwrap: unwrap},
+		Log:      logFormat(),
+		Evicts:   true,
+		ReadStep: readStep,
 
 		Usage:       usageFormat(),
 		DeferralOff: deferralOff,
@@ -44,6 +46,22 @@ func tools() call.Tools {
 		"find":       {Kind: call.Glob},
 		"edit":       {Kind: call.Edit},
 		"write":      {Kind: call.Write},
+	}
+}
+
+// longWritePrice is what Anthropic's one-hour cache costs to write, relative to plain input.
+const longWritePrice = 2
+
+// readStep takes these details: promptCache, the model's cache lifetimes in seconds;
+// and retention, the value of PI_CACHE_RETENTION.
+func readStep(step *engine.Step, details gjson.Result) {
+	tier := "short"
+	if details.Get("retention").Str == "long" {
+		tier = "long"
+	}
+	step.CacheSeconds = details.Get("promptCache." + tier).Num
+	if tier == "long" && step.API == "anthropic-messages" {
+		step.CacheWrite = longWritePrice // pi's catalogue has only the short cache's price.
 	}
 }
 

@@ -1,0 +1,60 @@
+package serve
+
+import (
+	"encoding/json"
+	"testing"
+
+	"thresh/internal/host/known"
+)
+
+func decoded[P any](t *testing.T, params string) (p P) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(params), &p); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestAStepTakesItsTermsFromTheHost(t *testing.T) {
+	const (
+		cost      = `"cost":{"input":4,"cacheRead":1,"cacheWrite":5}`
+		lifetimes = `"promptCache":{"short":300,"long":3600}`
+		spill     = `{"window":100000,"details":{"maxTokens":2464,"spill":`
+	)
+	type terms struct {
+		read, write, seconds float64
+		window               int
+	}
+	for _, test := range []struct {
+		host, params string
+		want         terms
+	}{
+		{"pi", `{"details":{` + cost + `,` + lifetimes + `}}`, terms{0.25, 1.25, 300, 0}},
+		{
+			"pi", `{"api":"anthropic-messages","details":{"retention":"long",` + cost + `,` + lifetimes + `}}`,
+			terms{0.25, 2, 3600, 0},
+		},
+		{"pi", `{"details":{"cost":{"input":0,"cacheRead":0}}}`, terms{}},
+		{"opencode", `{"details":{"cost":{"input":4,"cache":{"read":2}}}}`, terms{read: 0.5}},
+		{"dsh", spill + `{"maxInlineBytes":50000}}}`, terms{window: 100_000}},
+		{"dsh", spill + `{"maxInlineTokens":12500}}}`, terms{window: 40_000}},
+		{"", `{"cacheRead":0.3,"details":{` + cost + `}}`, terms{read: 0.3}},
+	} {
+		h, _ := known.Named(test.host)
+		step := decoded[stepParams](t, test.params).step(h)
+		if got := (terms{step.CacheRead, step.CacheWrite, step.CacheSeconds, step.Window}); got != test.want {
+			t.Errorf("%s, %s: got %v, want %v", test.host, test.params, got, test.want)
+		}
+	}
+}
+
+func TestACallThatNamesItsKindIsTakenAsItIs(t *testing.T) {
+	dsh, _ := known.Named("dsh")
+	const result = `"name":"bash","output":"a\n[exit code: 3]"}`
+	if c := decoded[callParams](t, `{`+result).answered(dsh); !c.Failed() || c.Tail != "[exit code: 3]" {
+		t.Errorf("without a kind: %+v", c)
+	}
+	if c := decoded[callParams](t, `{"tool":"read",`+result).answered(dsh); c.Tool != "read" || c.Tail != "" {
+		t.Errorf("with a kind: %+v", c)
+	}
+}
