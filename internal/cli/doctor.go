@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -14,58 +15,77 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "doctor [HOST...]",
-		Short:             "Check each installation, and name the fix for what is wrong",
-		Long:              "Pass a sample result through each installation, and check the store and the settings.\nIt exits 1 if anything needs fixing.",
+		Use:   "doctor [HOST...]",
+		Short: "Check each installation, and name the fix for what is wrong",
+		Long: "Pass a sample result through each installation, and check the store and the settings.\n" +
+			"It exits 1 if anything needs fixing.",
 		Example:           "  thresh doctor",
 		ValidArgsFunction: completeHosts,
-		RunE: func(c *cobra.Command, names []string) error {
-			var site install.Site
-			hosts, err := namedHosts(names)
-			if err := errors.Join(err, locate(&site)); err != nil {
-				return err
-			}
-			var status error
-			report := func(subject, fine string, faults []install.Fault) {
-				if len(faults) == 0 {
-					fmt.Printf("ok    %s: %s\n", subject, fine)
-				}
-				for _, fault := range faults {
-					fmt.Printf("FAIL  %s: %s\n      Fix: %s.\n", subject, engine.MaskMessage(fault.Problem), fault.Fix)
-					status = exitCode(1)
-				}
-			}
-			report("store", a.dirs.State, a.storeFaults())
-			report("settings", "no problems", a.settingsFaults())
-
-			const works = "a sample result passed through"
-			inProject, anywhere := site, false
-			inProject.Project = config.ProjectRoot(a.cwd)
-			for _, h := range hosts {
-				installed, faults := h.Diagnose(c.Context(), site)
-				if installed {
-					report(h.Title, works, faults)
-					noteDeferral(h, site)
-				}
-				if inProject.Project != site.Home {
-					if here, faults := h.Diagnose(c.Context(), inProject); here {
-						installed = true
-						report(h.Title+", in this project", works, faults)
-						noteDeferral(h, inProject)
-					}
-				}
-				if anywhere = anywhere || installed; !installed && len(names) > 0 {
-					report(h.Title, "", []install.Fault{{Problem: "thresh is not installed", Fix: "run `thresh init " + h.Name + "`"}})
-				} else if !installed && h.Present(site) {
-					fmt.Printf("-     %s: found, without thresh; `thresh init %s` adds it\n", h.Title, h.Name)
-				}
-			}
-			if !anywhere && len(names) == 0 {
-				report("hosts", "", []install.Fault{{Problem: "thresh is not installed in any", Fix: "run `thresh init`"}})
-			}
-			return status
-		},
+		RunE:              func(c *cobra.Command, names []string) error { return a.doctor(c.Context(), names) },
 	}
+}
+
+func (a *app) doctor(ctx context.Context, names []string) error {
+	var site install.Site
+	hosts, err := namedHosts(names)
+	if err := errors.Join(err, locate(&site)); err != nil {
+		return err
+	}
+	var check checkUp
+	check.report("store", a.dirs.State, a.storeFaults()...)
+	check.report("settings", "no problems", a.settingsFaults()...)
+
+	anywhere := false
+	for _, h := range hosts {
+		installed := check.host(ctx, h, site, config.ProjectRoot(a.cwd))
+		switch {
+		case installed:
+			anywhere = true
+		case len(names) > 0:
+			fix := "run `thresh init " + h.Name + "`"
+			check.report(h.Title, "", install.Fault{Problem: "thresh is not installed", Fix: fix})
+		case h.Present(site):
+			fmt.Printf("-     %s: found, without thresh; `thresh init %s` adds it\n", h.Title, h.Name)
+		}
+	}
+	if !anywhere && len(names) == 0 {
+		check.report("hosts", "", install.Fault{Problem: "thresh is not installed in any", Fix: "run `thresh init`"})
+	}
+	if check.failed {
+		return exitCode(1)
+	}
+	return nil
+}
+
+// A checkUp prints what doctor finds.
+type checkUp struct{ failed bool }
+
+// report prints the subject's faults, or else the words that say it is fine.
+func (c *checkUp) report(subject, fine string, faults ...install.Fault) {
+	if len(faults) == 0 {
+		fmt.Printf("ok    %s: %s\n", subject, fine)
+	}
+	for _, fault := range faults {
+		fmt.Printf("FAIL  %s: %s\n      Fix: %s.\n", subject, engine.MaskMessage(fault.Problem), fault.Fix)
+		c.failed = true
+	}
+}
+
+// host checks a host's installations for the user and in the project, and reports whether there is either.
+func (c *checkUp) host(ctx context.Context, h host.Host, site install.Site, project string) (installed bool) {
+	check := func(subject string) {
+		if here, faults := h.Diagnose(ctx, site); here {
+			installed = true
+			c.report(subject, "a sample result passed through", faults...)
+			noteDeferral(h, site)
+		}
+	}
+	check(h.Title)
+	if project != site.Home {
+		site.Project = project
+		check(h.Title + ", in this project")
+	}
+	return installed
 }
 
 // noteDeferral prints no fault, since thresh works either way and the user may have a reason.
@@ -98,7 +118,10 @@ func (a *app) settingsFaults() []install.Fault {
 	}
 	for _, file := range loaded.Files {
 		if !file.Trusted {
-			faults = append(faults, install.Fault{Problem: file.Path + " is untrusted, and so ignored", Fix: "read it, then run `thresh filters trust`"})
+			faults = append(faults, install.Fault{
+				Problem: file.Path + " is untrusted, and so ignored",
+				Fix:     "read it, then run `thresh filters trust`",
+			})
 		}
 	}
 	return faults

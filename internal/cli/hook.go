@@ -12,12 +12,16 @@ import (
 	"thresh/internal/serve"
 )
 
+// usualPayloadBytes holds most payloads, so that reading one seldom copies it.
+const usualPayloadBytes = 64 << 10
+
 func (a *app) hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer one event of a host's hooks, in JSON on stdio",
 		Long: "Answer one event of a host's hooks. `thresh init` puts this command in the host's settings.\n" +
-			"HOST is claude, codex, gemini, copilot or cursor. It always exits 0, as hosts take any other status for a refusal.",
+			"HOST is claude, codex, gemini, copilot or cursor.\n" +
+			"It always exits 0, as hosts take any other status for a refusal.",
 		Example:            `  echo '{"hook_event_name":"SessionStart"}' | thresh hook claude`,
 		DisableFlagParsing: true,
 		Run: func(c *cobra.Command, args []string) {
@@ -26,18 +30,24 @@ func (a *app) hookCommand() *cobra.Command {
 				return
 			}
 			name := "hook"
-			if at := slices.IndexFunc(args, func(arg string) bool { _, ok := known.Named(arg); return ok }); at >= 0 {
+			if at := slices.IndexFunc(args, isHostName); at >= 0 {
 				name = args[at]
 			}
 			options := a.options(name)
 			options.ShortLived = true
-			options.Warn = nil // hosts would show it on every call; `thresh doctor` reports it
+			options.Warn = nil // Hosts would show it on every call. `thresh doctor` reports it.
 
-			input := bytes.NewBuffer(make([]byte, 0, 64<<10))
-			_, _ = input.ReadFrom(io.LimitReader(os.Stdin, serve.MaxMessageBytes)) // a part of a payload is not JSON, and is answered as such
+			input := bytes.NewBuffer(make([]byte, 0, usualPayloadBytes))
+			// A payload that was cut short is not JSON, and is answered as such.
+			_, _ = input.ReadFrom(io.LimitReader(os.Stdin, serve.MaxMessageBytes))
 			reply, finish := known.Hook(name, input.Bytes(), options)
 			_, _ = os.Stdout.Write(reply)
 			finish()
 		},
 	}
+}
+
+func isHostName(word string) bool {
+	_, found := known.Named(word)
+	return found
 }

@@ -33,7 +33,9 @@ func (a *app) initCommand() *cobra.Command {
 			"  thresh init claude codex\n" +
 			"  thresh init dsh --profile web --uninstall",
 		ValidArgsFunction: completeHosts,
-		RunE:              func(c *cobra.Command, names []string) error { return a.initHosts(c.Context(), names, flags) },
+		RunE: func(c *cobra.Command, names []string) error {
+			return a.initHosts(c.Context(), names, flags)
+		},
 	}
 	c.Flags().BoolVarP(&flags.dryRun, "dry-run", "n", false, "show the changes in full, and make none")
 	c.Flags().BoolVar(&flags.project, "project", false, "for this project only, in its own settings")
@@ -85,7 +87,8 @@ func concerns(h host.Host, site install.Site) bool {
 	changes, err := h.Plan(site)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return false
-	} else if site.Uninstall {
+	}
+	if site.Uninstall {
 		return len(changes) > 0 || err != nil
 	}
 	return h.Present(site)

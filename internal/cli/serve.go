@@ -14,7 +14,7 @@ func (a *app) serveCommand() *cobra.Command {
 	var host string
 	c := &cobra.Command{
 		Use:     "serve",
-		Short:   "Answer a host's adapter, in JSON-RPC on stdio",
+		Short:   "Answer a host's plugin, in JSON-RPC on stdio",
 		Example: `  echo '{"jsonrpc":"2.0","id":1,"method":"describe"}' | thresh serve`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -23,13 +23,14 @@ func (a *app) serveCommand() *cobra.Command {
 			options.CollectApart = nil // No call waits for it here, and only this process knows the host's keepDays.
 			e := engine.New(options)
 			go func() {
-				for range time.Tick(time.Minute) { // not at once: the host's settings come first
+				// The first tick is a minute away, so the host's settings are in force by then.
+				for range time.Tick(time.Minute) {
 					e.Tidy()
 				}
 			}()
 			return serve.Lines(e, version, os.Stdin, os.Stdout)
 		},
 	}
-	c.Flags().StringVar(&host, "host", "serve", "the host's `name`, for the ledger")
+	c.Flags().StringVar(&host, "host", "serve", "the host's `name`, by which its calls are decoded and booked")
 	return c
 }

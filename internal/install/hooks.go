@@ -107,7 +107,7 @@ func (hs *Hooks) file(host string, site Site) File {
 			return nil, err
 		case !install:
 			return hs.uninstall(d, host), nil
-		case d.marked && !hs.ReadsBOM:
+		case d.hasBOM && !hs.ReadsBOM:
 			return nil, errors.New("it starts with a byte-order mark, and this host wants plain JSON; " +
 				"save it as UTF-8 without one")
 		case !d.root.IsStandard() && !hs.ReadsComments:

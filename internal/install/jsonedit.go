@@ -21,7 +21,7 @@ const (
 // file's own layout, and taking it out again leaves every other byte as it was.
 type document struct {
 	root    hujson.Value
-	marked  bool // it starts with a byte-order mark
+	hasBOM  bool // It starts with a byte-order mark.
 	newline string
 	indent  string
 }
@@ -31,7 +31,8 @@ func parseDocument(data []byte) (*document, error) {
 		return nil, errors.New("it is not UTF-8; save it as UTF-8")
 	}
 	d := &document{newline: "\n", indent: "  "}
-	if data, d.marked = bytes.CutPrefix(data, []byte(byteOrderMark)); bytes.Contains(data, []byte("\r\n")) {
+	data, d.hasBOM = bytes.CutPrefix(data, []byte(byteOrderMark))
+	if bytes.Contains(data, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
 	if len(bytes.Trim(data, whitespace)) == 0 {
@@ -39,7 +40,8 @@ func parseDocument(data []byte) (*document, error) {
 	}
 	var err error
 	// The parser wants a line end after a last comment. bytes takes it off again.
-	if d.root, err = hujson.Parse(slices.Concat(data, []byte("\n"))); err != nil {
+	d.root, err = hujson.Parse(slices.Concat(data, []byte("\n")))
+	if err != nil {
 		return nil, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	top, ok := d.root.Value.(*hujson.Object)
@@ -48,7 +50,8 @@ func parseDocument(data []byte) (*document, error) {
 	}
 	for v := range d.root.All() {
 		if last := lastOf(v); last != nil && last.AfterExtra != nil {
-			return nil, fmt.Errorf("it has a trailing comma on line %d, which is not valid JSON", 1+bytes.Count(data[:last.EndOffset], []byte("\n")))
+			line := 1 + bytes.Count(data[:last.EndOffset], []byte("\n"))
+			return nil, fmt.Errorf("it has a trailing comma on line %d, which is not valid JSON", line)
 		}
 	}
 	if len(top.Members) > 0 {
@@ -63,16 +66,18 @@ func parseDocument(data []byte) (*document, error) {
 
 func (d *document) bytes() []byte {
 	data := bytes.TrimSuffix(d.root.Pack(), []byte("\n"))
-	if d.marked {
+	if d.hasBOM {
 		return append([]byte(byteOrderMark), data...)
 	}
 	return data
 }
 
+// lastOf returns the last value in an object or array, or nil.
 func lastOf(v *hujson.Value) *hujson.Value {
 	if object, ok := v.Value.(*hujson.Object); ok && len(object.Members) > 0 {
 		return &object.Members[len(object.Members)-1].Value
-	} else if items := elements(v); len(items) > 0 {
+	}
+	if items := elements(v); len(items) > 0 {
 		return &items[len(items)-1]
 	}
 	return nil
@@ -105,17 +110,19 @@ func (d *document) value(content any, depth int) hujson.Value {
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent(strings.Repeat(d.indent, depth), d.indent)
-	_ = encoder.Encode(content) // it is thresh's own
+	_ = encoder.Encode(content) // It is thresh's own, and always encodes.
 	v, _ := hujson.Parse([]byte(strings.ReplaceAll(strings.TrimSpace(b.String()), "\n", d.newline)))
 	return v
 }
 
 func (d *document) margin(depth int) string { return d.newline + strings.Repeat(d.indent, depth) }
 
-// lead returns what goes before a new last item. A comment before the closing bracket stays with the item that it follows.
+// lead returns what goes before a new last item.
+// A comment before the closing bracket stays with the item that it follows.
 func (d *document) lead(closing *hujson.Extra, first bool, depth int) hujson.Extra {
 	comment := bytes.TrimRight(*closing, whitespace)
-	if *closing = (*closing)[len(comment):]; first && len(*closing) == 0 {
+	*closing = (*closing)[len(comment):]
+	if first && len(*closing) == 0 {
 		*closing = hujson.Extra(d.margin(depth - 1))
 	}
 	return slices.Concat(comment, []byte(d.margin(depth)))
@@ -130,12 +137,14 @@ func (d *document) ensure(v *hujson.Value, name string, content any, depth int) 
 		}
 		return found, nil
 	}
-	key := hujson.Value{BeforeExtra: d.lead(&object.AfterExtra, len(object.Members) == 0, depth), Value: hujson.String(name)}
+	lead := d.lead(&object.AfterExtra, len(object.Members) == 0, depth)
+	key := hujson.Value{BeforeExtra: lead, Value: hujson.String(name)}
 	added.BeforeExtra = hujson.Extra(" ")
 	object.Members = append(object.Members, hujson.ObjectMember{Name: key, Value: added})
 	return lastOf(v), nil
 }
 
+// push adds content to the end of an array.
 func (d *document) push(v *hujson.Value, content any, depth int) {
 	array, added := v.Value.(*hujson.Array), d.value(content, depth)
 	added.BeforeExtra = d.lead(&array.AfterExtra, len(array.Elements) == 0, depth)
@@ -146,14 +155,20 @@ func (d *document) push(v *hujson.Value, content any, depth int) {
 func remove(v *hujson.Value, match func(*hujson.Value) bool) (emptied bool) {
 	switch c := v.Value.(type) {
 	case *hujson.Object:
-		return removeItems(&c.Members, &c.AfterExtra, match, func(m *hujson.ObjectMember) (_, _ *hujson.Value) { return &m.Name, &m.Value })
+		parts := func(m *hujson.ObjectMember) (start, value *hujson.Value) { return &m.Name, &m.Value }
+		return removeItems(&c.Members, &c.AfterExtra, match, parts)
 	case *hujson.Array:
-		return removeItems(&c.Elements, &c.AfterExtra, match, func(e *hujson.Value) (_, _ *hujson.Value) { return e, e })
+		parts := func(element *hujson.Value) (start, value *hujson.Value) { return element, element }
+		return removeItems(&c.Elements, &c.AfterExtra, match, parts)
 	}
 	return false
 }
 
-func removeItems[T any](items *[]T, closing *hujson.Extra, match func(*hujson.Value) bool, parts func(*T) (start, value *hujson.Value)) bool {
+// removeItems works on an object's members or an array's elements. closing is what stands before the closing bracket,
+// and parts returns an item's first token and its value.
+func removeItems[T any](
+	items *[]T, closing *hujson.Extra, match func(*hujson.Value) bool, parts func(*T) (start, value *hujson.Value),
+) (emptied bool) {
 	count := len(*items)
 	for i := count - 1; i >= 0; i-- {
 		start, value := parts(&(*items)[i])
@@ -183,7 +198,7 @@ func removeItems[T any](items *[]T, closing *hujson.Extra, match func(*hujson.Va
 func joinComments(removed, next hujson.Extra) hujson.Extra {
 	comment := bytes.TrimRight(removed, whitespace)
 	if len(comment) > 0 && !bytes.HasPrefix(bytes.TrimLeft(next, "\r"), []byte("\n")) {
-		comment = removed // its line end too
+		comment = removed // Its line end stays too, or the comment would swallow what follows.
 	}
 	return slices.Concat(comment, []byte(next))
 }

@@ -21,11 +21,11 @@ import (
 
 // Options say how to replay.
 type Options struct {
-	Dirs  config.Dirs      // whose settings apply; zero for the defaults
-	Count func(string) int // a text's tokens; it is called from several goroutines
+	Dirs  config.Dirs      // It says whose settings apply. The zero value gives the defaults.
+	Count func(string) int // It counts a text's tokens, and is called from several goroutines.
 	// Model, if set, stands for the one that each log names.
 	Model provider.Model
-	Since time.Time // what came before is replayed, but not counted
+	Since time.Time // What came before this is replayed, but not counted.
 	// Progress hears how many files are done. It may be nil.
 	Progress func(done int)
 }
@@ -46,9 +46,11 @@ func Run(ctx context.Context, files []string, options Options) (Summary, error) 
 		workers.Go(func() {
 			for i := range queue {
 				// A store for each file keeps the disk from filling.
-				outcomes[i] = replayFile(ctx, files[i], store.Store{Dir: filepath.Join(scratch, strconv.Itoa(i))}, options)
+				own := store.Store{Dir: filepath.Join(scratch, strconv.Itoa(i))}
+				outcomes[i] = replayFile(ctx, files[i], own, options)
 				mu.Lock()
-				if done++; options.Progress != nil {
+				done++
+				if options.Progress != nil {
 					options.Progress(done)
 				}
 				mu.Unlock()
@@ -72,14 +74,12 @@ func replayFile(ctx context.Context, path string, s store.Store, options Options
 	c := newConversation(l, s, options)
 	l.Emit = c.apply
 	err := transcript.WithFile(path, func(text io.Reader) error { return l.read(text, ctx.Err) })
-	if err == nil && c.Calls > 0 {
-		// Without a store nothing is cut, which must not pass for a small saving.
-		if err = s.Writable(); err != nil {
-			err = errors.New("its texts could not be stored: " + err.Error())
-		}
-	}
 	if err != nil {
 		return outcome{err: err}
+	}
+	// Without a store nothing is cut, which must not pass for a small saving.
+	if err := s.Writable(); err != nil && c.Calls > 0 {
+		return outcome{err: errors.New("its texts could not be stored: " + err.Error())}
 	}
 	return c.finish()
 }

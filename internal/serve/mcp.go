@@ -17,7 +17,10 @@ const mcpPageBytes = 16 << 10
 
 // MCP serves retrieval over the Model Context Protocol until in ends.
 // caller is the working folder, and the session if the host named one when it started the server.
-func MCP(ctx context.Context, options engine.Options, caller engine.Scope, version string, in io.ReadCloser, out io.WriteCloser) error {
+func MCP(
+	ctx context.Context, options engine.Options, caller engine.Scope, version string,
+	in io.ReadCloser, out io.WriteCloser,
+) error {
 	tool := engine.RetrieveTool()
 	server := mcp.NewServer(&mcp.Implementation{Name: "thresh", Version: version}, nil)
 	server.AddTool(&mcp.Tool{
@@ -26,9 +29,12 @@ func MCP(ctx context.Context, options engine.Options, caller engine.Scope, versi
 	}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		// Hooks add to the conversation between calls, so an engine's memory of it would be stale.
 		e := engine.New(options)
-		call := engine.ToolCall{Scope: caller, Name: tool.Name, Arguments: request.Params.Arguments, PageBytes: mcpPageBytes}
+		call := engine.ToolCall{
+			Scope: caller, Name: tool.Name, Arguments: request.Params.Arguments, PageBytes: mcpPageBytes,
+		}
 		thread, _ := request.Params.Meta["threadId"].(string)
-		if call.Session = cmp.Or(thread, call.Session); !wasShown(e, call) {
+		call.Session = cmp.Or(thread, call.Session)
+		if !wasShown(e, call) {
 			call.Session = ""
 		}
 		text, err := e.Call(call)
@@ -45,5 +51,6 @@ func MCP(ctx context.Context, options engine.Options, caller engine.Scope, versi
 // is calling or that a new conversation has begun, so nothing else shows that the session is the right one.
 func wasShown(e *engine.Engine, call engine.ToolCall) bool {
 	key := gjson.GetBytes(call.Arguments, "key").Str
-	return key != "" && slices.ContainsFunc(e.Status(call.Scope, nil).Results, func(r engine.ResultStatus) bool { return r.Key == key })
+	hasKey := func(r engine.ResultStatus) bool { return r.Key == key }
+	return key != "" && slices.ContainsFunc(e.Status(call.Scope, nil).Results, hasKey)
 }

@@ -13,12 +13,17 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
+
+	"thresh/internal/call"
 )
 
 const (
 	// MaxMessageBytes is the limit on one line. Larger output is passed as a file.
 	MaxMessageBytes = 128 << 20
-	maxPending      = 64
+	tooLong         = "a message may have at most 128 MB; pass larger output as a file in `full`"
+	// maxPending is how many calls may wait or run before reading pauses.
+	maxPending  = 64
+	bufferBytes = 64 << 10
 )
 
 // JSON-RPC's error codes.
@@ -51,7 +56,8 @@ func typed[P any](handle func(P) (any, error)) method {
 		var p P
 		if len(params) > 0 {
 			if err := fastjson.Unmarshal(params, &p); err != nil {
-				return nil, cmp.Or(json.Unmarshal(params, &p), err) // this one names the field, and quotes no text
+				// The standard decoder's error names the field, and quotes none of the text.
+				return nil, cmp.Or(json.Unmarshal(params, &p), err)
 			}
 		}
 		return handle(p)
@@ -65,19 +71,25 @@ type connection struct {
 	slots   chan struct{}
 	running sync.WaitGroup
 
-	mu     sync.Mutex // guards latest and out
-	latest map[string]chan struct{}
+	mu     sync.Mutex               // It guards latest and out.
+	latest map[string]chan struct{} // By session, this closes when its newest call has ended.
 	out    *json.Encoder
 }
 
 func serveLines(in io.Reader, out io.Writer, methods map[string]method) error {
-	c := &connection{methods: methods, slots: make(chan struct{}, maxPending), latest: map[string]chan struct{}{}, out: json.NewEncoder(out)}
+	c := &connection{
+		methods: methods,
+		slots:   make(chan struct{}, maxPending),
+		latest:  map[string]chan struct{}{},
+		out:     json.NewEncoder(out),
+	}
 	c.out.SetEscapeHTML(false)
 	defer c.running.Wait()
-	lines := bufio.NewReaderSize(in, 64<<10)
+	lines := bufio.NewReaderSize(in, bufferBytes)
 	for {
 		line, err := c.readLine(lines)
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		if len(line) > 0 {
 			c.dispatch(line)
 		}
 		if errors.Is(err, io.EOF) {
@@ -93,23 +105,26 @@ func (c *connection) readLine(lines *bufio.Reader) ([]byte, error) {
 	var pieces [][]byte
 	for size := 0; ; {
 		piece, err := lines.ReadSlice('\n')
-		if size += len(piece); size <= MaxMessageBytes {
+		size += len(piece)
+		if size <= MaxMessageBytes {
 			pieces = append(pieces, bytes.Clone(piece))
 		} else if pieces != nil {
-			message := fmt.Sprintf("a message may have at most %d MB; pass larger output as a file in `full`", MaxMessageBytes>>20)
-			c.send(idOf(pieces[0]), nil, &rpcError{invalidRequest, message})
+			c.send(idOf(pieces[0]), nil, &rpcError{invalidRequest, tooLong})
 			pieces = nil
 		}
-		if len(pieces) == 1 && !errors.Is(err, bufio.ErrBufferFull) {
-			return pieces[0], err
-		} else if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.Join(pieces, nil), err
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
 		}
+		if len(pieces) == 1 {
+			return pieces[0], err // Join would copy it again.
+		}
+		return bytes.Join(pieces, nil), err
 	}
 }
 
 func idOf(message []byte) json.RawMessage {
-	if id := gjson.GetBytes(message, "id"); (id.Type == gjson.Number || id.Type == gjson.String) && json.Valid([]byte(id.Raw)) {
+	id := gjson.GetBytes(message, "id")
+	if (id.Type == gjson.Number || id.Type == gjson.String) && call.IsJSON(id.Raw) {
 		return json.RawMessage(id.Raw)
 	}
 	return nil
@@ -118,7 +133,7 @@ func idOf(message []byte) json.RawMessage {
 func (c *connection) dispatch(line []byte) {
 	session := gjson.GetBytes(line, "params.session").String()
 	if session == "" {
-		c.answer(line) // configure must be in force for the calls after it
+		c.answer(line) // It runs at once, because configure must be in force for the calls after it.
 		return
 	}
 	done := make(chan struct{})
@@ -144,8 +159,8 @@ func (c *connection) dispatch(line []byte) {
 
 func (c *connection) answer(line []byte) {
 	id := idOf(line)
-	if !json.Valid(line) {
-		c.send(id, nil, &rpcError{parseError, "not JSON: " + json.Unmarshal(line, new(struct{})).Error()})
+	if !call.IsJSON(string(line)) {
+		c.send(id, nil, &rpcError{parseError, fmt.Sprint("not JSON: ", json.Unmarshal(line, new(struct{})))})
 		return
 	}
 	name := gjson.GetBytes(line, "method")
@@ -154,7 +169,7 @@ func (c *connection) answer(line []byte) {
 		return
 	}
 	result, err := c.call(name.Str, []byte(gjson.GetBytes(line, "params").Raw))
-	if id != nil { // without one it is a notification
+	if id != nil { // Without one it is a notification.
 		c.send(id, result, err)
 	}
 }
@@ -179,5 +194,5 @@ func (c *connection) call(name string, params []byte) (result any, failure *rpcE
 func (c *connection) send(id json.RawMessage, result any, err *rpcError) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	_ = c.out.Encode(reply{"2.0", id, result, err}) // a host that has gone also closes stdin, which ends the loop
+	_ = c.out.Encode(reply{"2.0", id, result, err}) // A host that has gone also closes stdin, which ends the loop.
 }

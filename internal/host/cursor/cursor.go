@@ -27,7 +27,9 @@ func target() install.Target {
 	folder := func(home string) string { return filepath.Join(home, ".cursor") }
 	return install.Target{
 		Name: "cursor", Title: "Cursor", Program: "cursor-agent", Folder: folder,
-		Advice: func(install.Site) string { return "Cursor lets thresh shorten and mask only the results of MCP tools." },
+		Advice: func(install.Site) string {
+			return "Cursor lets thresh shorten and mask only the results of MCP tools."
+		},
 		Hooks: &install.Hooks{
 			Settings: func(site install.Site) string {
 				return filepath.Join(site.Within(".cursor", folder(site.Home)), "hooks.json")

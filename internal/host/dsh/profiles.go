@@ -89,7 +89,8 @@ func (p profile) install(ctx context.Context, site install.Site) error {
 	// A relative link survives a moved home, and needs no quoting for the shell that dsh uses on Windows.
 	const link = "link:" + pluginFolderName
 	wasLinked := p.manifest().Get("dependencies."+packageName).String() == link
-	if err := replaceFolder(p.pluginFolder(), func(stage string) error { return writePlugin(stage, site) }); err != nil {
+	fill := func(stage string) error { return writePlugin(stage, site) }
+	if err := replaceFolder(p.pluginFolder(), fill); err != nil {
 		return fmt.Errorf("writing the plugin to %s: %w", p.pluginFolder(), err)
 	}
 	if err := p.runPluginCommand(ctx, "add", link); err != nil {
