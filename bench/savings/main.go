@@ -63,7 +63,8 @@ func row(tariff replay.Tariff, s replay.Summary) string {
 	terms := tariff.Model.Terms()
 	cells := []string{
 		fmt.Sprintf("%s (%g, %g, %g)", tariff.Title, terms.CacheRead, terms.CacheWrite, terms.Output),
-		report.Saved(s.Bill), report.Saved(s.Cost), report.Saved(s.Output), report.Saved(s.Prompts), report.Saved(s.Peak),
+		report.Saved(s.Bill), report.Saved(s.Cost), report.Saved(s.Output),
+		report.Saved(s.Prompts), report.Saved(s.Peak),
 		report.Percent(s.Caused.Requests, s.Requests), report.Percent(s.EditsMissed, s.Edits), strconv.Itoa(s.Dearer),
 	}
 	return "| " + strings.Join(cells, " | ") + " |\n"
@@ -79,7 +80,7 @@ func counter() (func(string) int, error) {
 		}
 		n, err := codec.Count(text)
 		if err != nil {
-			panic(err) // only its own pattern's time limit can fail, and it sets none
+			panic(err) // Only its pattern's time limit can fail, and it sets none.
 		}
 		known.Store(text, n)
 		return n

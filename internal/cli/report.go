@@ -15,9 +15,10 @@ import (
 
 // newPage returns standard output as a page. A width of 0 takes the terminal's, or a usual one in a pipe.
 func newPage(width int) *report.Page {
+	const usualWidth = 100
 	columns, _, err := term.GetSize(int(os.Stdout.Fd()))
 	colour := err == nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && showsColour(os.Stdout)
-	return report.NewPage(os.Stdout, cmp.Or(width, max(0, columns), 100), colour)
+	return report.NewPage(os.Stdout, cmp.Or(width, max(0, columns), usualWidth), colour)
 }
 
 func oneOf(flag, value string, known ...string) error {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 
@@ -20,8 +21,9 @@ func (a *app) showCommand() *cobra.Command {
 		Example: "  thresh show ab123456789\n  thresh show ab123456789 --width 160 | less",
 		Args:    oneKey,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if width < 0 || width > 1000 {
-				return errors.New("--width must be from 1 to 1000")
+			const widest = 1000
+			if width < 0 || width > widest {
+				return fmt.Errorf("--width must be from 1 to %d", widest)
 			}
 			return a.show(args[0], width)
 		},

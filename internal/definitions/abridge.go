@@ -62,7 +62,9 @@ func (s *splitter) schema(schema gjson.Result, where string, depth int) {
 		s.shape.WriteByte(']')
 	case schema.IsObject():
 		s.note(schema, where)
-		s.object(schema, isShape, func(keyword string, value gjson.Result) { s.keyword(keyword, value, where, depth+1) })
+		s.object(schema, isShape, func(keyword string, value gjson.Result) {
+			s.keyword(keyword, value, where, depth+1)
+		})
 	default:
 		s.shape.WriteString(schema.Raw)
 	}
@@ -95,7 +97,7 @@ func (s *splitter) keyword(keyword string, value gjson.Result, where string, dep
 }
 
 // object copies the keys that keep accepts, and has write add each one's value.
-func (s *splitter) object(object gjson.Result, keep func(key string) bool, write func(key string, value gjson.Result)) {
+func (s *splitter) object(object gjson.Result, keep func(string) bool, write func(string, gjson.Result)) {
 	if !object.IsObject() {
 		s.shape.WriteString(object.Raw)
 		return

@@ -14,7 +14,7 @@ import (
 	"thresh/internal/call"
 )
 
-const advice = " It takes a while, so call it only when the task needs it, and read its answer with care before going on."
+const advice = " It takes a while, so call it only when the task needs it, and read its answer with care."
 
 func wordy(name string) Tool {
 	return Tool{name, "Does " + name + "." + strings.Repeat(advice, 5), json.RawMessage(
@@ -149,7 +149,8 @@ func drawSchema(t *rapid.T, depth int, words *[]string) (schema, shape map[strin
 		return schema, shape
 	}
 	inner, innerShape := drawSchema(t, depth-1, words)
-	keyword := rapid.SampledFrom([]string{"properties", "$defs", "items", "additionalProperties", "oneOf"}).Draw(t, "in")
+	keywords := []string{"properties", "$defs", "items", "additionalProperties", "oneOf"}
+	keyword := rapid.SampledFrom(keywords).Draw(t, "keyword")
 	switch keyword {
 	case "properties", "$defs":
 		name := rapid.SampledFrom([]string{"description", "default", "properties", `a"b`, "名"}).Draw(t, "name")

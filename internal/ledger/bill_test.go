@@ -47,7 +47,8 @@ func TestBillWorkedByHand(t *testing.T) {
 	if g.Caused != (Caused{HandOvers: 1, Requests: 1}) || g.Definitions != 600 {
 		t.Errorf("%+v, %+v", g.Caused, g.Totals)
 	}
-	if want := []Unused{{Name: "mail", Whole: 200, Sent: 200, Requests: 3, Tokens: 600}}; !slices.Equal(g.Unused, want) {
+	want := []Unused{{Name: "mail", Whole: 200, Sent: 200, Requests: 3, Tokens: 600}}
+	if !slices.Equal(g.Unused, want) {
 		t.Errorf("%+v", g.Unused)
 	}
 }
@@ -132,7 +133,8 @@ func TestCalledKnowsOneProjectAndHost(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, err := Called(s, "dsh", "/a", at(10)); err != nil || !slices.Equal(got, []string{"goal", "mcp__mail__send"}) {
+	got, err := Called(s, "dsh", "/a", at(10))
+	if err != nil || !slices.Equal(got, []string{"goal", "mcp__mail__send"}) {
 		t.Error(got, err)
 	}
 }

@@ -75,11 +75,16 @@ func gainOf(since time.Time, records ...Record) Gain {
 }
 
 func request(context, rewritten int) Record {
-	return Record{Kind: Request, Session: "s", After: 100, Context: context, Rewritten: rewritten, CacheRead: 0.1, CacheWrite: 1}
+	return Record{
+		Kind: Request, Session: "s", After: 100, Context: context, Rewritten: rewritten, CacheRead: 0.1, CacheWrite: 1,
+	}
 }
 
 func result(label, reducer string, before, after int) Record {
-	return Record{Kind: Result, Session: "s", Tool: "bash", Label: label, Key: label, Reducer: reducer, Before: before, After: after}
+	return Record{
+		Kind: Result, Session: "s", Tool: "bash", Label: label, Key: label,
+		Reducer: reducer, Before: before, After: after,
+	}
 }
 
 func TestConversationWorkedByHand(t *testing.T) {
@@ -95,15 +100,21 @@ func TestConversationWorkedByHand(t *testing.T) {
 		Record{Kind: Retrieval, Session: "s", Key: "a", After: 300},
 		request(2150, 0), // none
 	)
-	if want := (Totals{Net: 2550, Calls: 3, Shortened: 1, Before: 3700, After: 1700, Evicted: 950, Retrieved: 300, Overhead: 100}); g.Totals != want || g.Net != 4700-2150 {
+	want := Totals{
+		Net: 4700 - 2150, Calls: 3, Shortened: 1, Before: 3700, After: 1700,
+		Evicted: 950, Retrieved: 300, Overhead: 100,
+	}
+	if g.Totals != want {
 		t.Errorf("got %+v, want %+v", g.Totals, want)
 	}
-	const without, with = 1000 + (100 + 3000) + (400 + 500) + (450 + 200), 1100 + (110 + 1000) + (210 + 500) + (110 + 750) + (185 + 300)
+	const without = 1000 + (100 + 3000) + (400 + 500) + (450 + 200)
+	const with = 1100 + (110 + 1000) + (210 + 500) + (110 + 750) + (185 + 300)
 	if want := (Requests{5, 14200 - 9800, 14200, without - with, without}); *g.Requests != want {
 		t.Errorf("got %+v, want %+v", *g.Requests, want)
 	}
-	if want := []Reducer{{"go-test", 1, 2000, 0, 0}, {"evicted: payback", 1, 650, 1, 0}}; !slices.Equal(g.Reducers, want) {
-		t.Errorf("got %+v, want %+v", g.Reducers, want)
+	reducers := []Reducer{{"go-test", 1, 2000, 0, 0}, {"evicted: payback", 1, 650, 1, 0}}
+	if !slices.Equal(g.Reducers, reducers) {
+		t.Errorf("got %+v, want %+v", g.Reducers, reducers)
 	}
 }
 
@@ -115,8 +126,10 @@ func TestSavingEndsWithCompaction(t *testing.T) {
 }
 
 func TestLossIsShownAndNoRequestIsInvented(t *testing.T) {
-	g := gainOf(time.Time{}, result("a", "go-test+repeats", 101, 0), Record{Kind: Retrieval, Key: "a", After: 150}, Record{Kind: Retrieval, Key: "a", After: 150})
-	if g.Net != -199 || g.Requests != nil || g.Reducers[0].Net+g.Reducers[1].Net != g.Net || g.Reducers[0].Recalled != 1 {
+	retrieval := Record{Kind: Retrieval, Key: "a", After: 150}
+	g := gainOf(time.Time{}, result("a", "go-test+repeats", 101, 0), retrieval, retrieval)
+	byReducers := g.Reducers[0].Net + g.Reducers[1].Net
+	if g.Net != -199 || g.Requests != nil || byReducers != g.Net || g.Reducers[0].Recalled != 1 {
 		t.Errorf("%+v", g)
 	}
 }
@@ -137,21 +150,28 @@ func TestReruns(t *testing.T) {
 	with := func(r Record, change func(*Record)) Record { change(&r); return r }
 	alone := with(cut, func(r *Record) { r.Session = "" })
 	read := with(cut, func(r *Record) { r.Tool = "read" })
+	labelled := func(label string) func(*Record) { return func(r *Record) { r.Label = label } }
+	lossy := with(cut, func(r *Record) { r.Cut = "x" })
+	lossyRead := with(lossy, func(r *Record) { r.Tool, r.Label = "read", "/src/a.go" })
 	for name, c := range map[string]struct {
 		records []Record
 		want    int
 	}{
-		"the same command":         {[]Record{cut, cut}, 1},
-		"after another command":    {[]Record{cut, other, cut}, 0},
-		"with THRESH=off":          {[]Record{cut, other, off}, 1},
-		"after an edit":            {[]Record{cut, {Kind: Result, Session: "s", Tool: "edit"}, off}, 0},
-		"many calls later":         {[]Record{cut, other, other, other, off}, 0},
-		"much later":               {[]Record{cut, with(cut, func(r *Record) { r.Time = at(11) })}, 0},
-		"in another conversation":  {[]Record{cut, with(cut, func(r *Record) { r.Session = "t" })}, 0},
-		"another part of the file": {[]Record{read, read}, 0},
-		"the same read":            {[]Record{read, with(read, func(r *Record) { r.Again = true })}, 1},
-		"where edits are not seen": {[]Record{alone, alone}, 0},
-		"off in the environment":   {[]Record{alone, with(alone, func(r *Record) { r.Label = "THRESH=off :; make" })}, 1},
+		"the same command":          {[]Record{cut, cut}, 1},
+		"after another command":     {[]Record{cut, other, cut}, 0},
+		"with THRESH=off":           {[]Record{cut, other, off}, 1},
+		"after an edit":             {[]Record{cut, {Kind: Result, Session: "s", Tool: "edit"}, off}, 0},
+		"many calls later":          {[]Record{cut, other, other, other, off}, 0},
+		"much later":                {[]Record{cut, with(cut, func(r *Record) { r.Time = at(11) })}, 0},
+		"in another conversation":   {[]Record{cut, with(cut, func(r *Record) { r.Session = "t" })}, 0},
+		"another part of the file":  {[]Record{read, read}, 0},
+		"the same read":             {[]Record{read, with(read, func(r *Record) { r.Again = true })}, 1},
+		"where edits are not seen":  {[]Record{alone, alone}, 0},
+		"off in the environment":    {[]Record{alone, with(alone, labelled("THRESH=off :; make"))}, 1},
+		"through a pipe":            {[]Record{lossy, other, with(other, labelled("make 2>&1 | grep FAIL"))}, 1},
+		"a pipe after no loss":      {[]Record{cut, with(other, labelled("make | tail"))}, 0},
+		"a read, then the shell":    {[]Record{lossyRead, with(other, labelled(`sed -n 1,99p "a.go"`))}, 1},
+		"a read, then another file": {[]Record{lossyRead, with(other, labelled("cat data.go"))}, 0},
 	} {
 		if got := gainOf(time.Time{}, c.records...).Reducers[0].Rerun; got != c.want {
 			t.Errorf("%s: %d re-runs, want %d", name, got, c.want)
@@ -159,15 +179,17 @@ func TestReruns(t *testing.T) {
 	}
 }
 
-// BenchmarkGain sums 100,000 calls and as many requests from disk.
+// BenchmarkGain sums 100,000 calls and as many requests, with their usage, from disk.
 func BenchmarkGain(b *testing.B) {
 	const calls = 100_000
 	s := store.Store{Dir: b.TempDir()}
+	reducers := []string{"", "go-test", "layout", "diff+repeats"}
 	var log bytes.Buffer
 	for i := range calls {
-		call := result(fmt.Sprintf(`cd /home/user/project && go test ./internal/package%d/... -run "Test%d" 2>&1 | tail -40`, i%97, i), []string{"", "go-test", "layout", "diff+repeats"}[i%4], 900+i%700, 400)
+		const command = `cd /home/user/project && go test ./internal/package%d/... -run "Test%d" 2>&1 | tail -40`
+		call := result(fmt.Sprintf(command, i%97, i), reducers[i%len(reducers)], 900+i%700, 400)
 		call.Key = fmt.Sprintf("ab%09d", i)
-		for _, r := range []Record{call, request(8000+i%50*500, 0)} {
+		for _, r := range []Record{call, request(8000+i%50*500, 0), usage(Counts{Cached: 8000, Output: 90})} {
 			r.Time, r.Host, r.Project = at(i/10), "dsh", fmt.Sprint("/home/user/project", i/50%20)
 			r.Session = fmt.Sprintf("session-a1f9550d-5d47-4c4c-beba-%012d", i/50)
 			_ = json.NewEncoder(&log).Encode(r)

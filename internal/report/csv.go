@@ -12,10 +12,12 @@ import (
 
 // GainCSV writes a row for the total, and one for each day, project, host and reducer.
 func GainCSV(w io.Writer, g ledger.Gain) error {
-	rows := [][]string{strings.Fields("group name net calls shortened before after evicted retrieved overhead recalled rerun")}
+	const heading = "group name net calls shortened before after evicted retrieved overhead recalled rerun"
+	rows := [][]string{strings.Fields(heading)}
 	add := func(kind string, groups ...ledger.Group) {
 		for _, g := range groups {
-			rows = append(rows, cells(kind, g.Name, g.Net, g.Calls, g.Shortened, g.Before, g.After, g.Evicted, g.Retrieved, g.Overhead, "", ""))
+			rows = append(rows, cells(kind, g.Name, g.Net, g.Calls, g.Shortened,
+				g.Before, g.After, g.Evicted, g.Retrieved, g.Overhead, "", ""))
 		}
 	}
 	add("total", ledger.Group{Totals: g.Totals})
@@ -32,7 +34,8 @@ func GainCSV(w io.Writer, g ledger.Gain) error {
 func HistoryCSV(w io.Writer, records []ledger.Record) error {
 	rows := [][]string{strings.Fields("time kind host project session tool label reducer key before after")}
 	for _, r := range records {
-		rows = append(rows, cells(r.Time.Format(time.RFC3339), string(r.Kind), r.Host, r.Project, r.Session, r.Tool, r.Label, r.Reducer, r.Key, r.Before, r.After))
+		rows = append(rows, cells(r.Time.Format(time.RFC3339), string(r.Kind), r.Host, r.Project, r.Session,
+			r.Tool, r.Label, r.Reducer, r.Key, r.Before, r.After))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -42,7 +45,9 @@ func cells(values ...any) []string {
 	row := make([]string, len(values))
 	for i, value := range values {
 		row[i] = Printable(fmt.Sprint(value))
-		if _, isText := value.(string); isText && strings.IndexAny(strings.TrimLeft(row[i], " "), "=+-@\t＝＋－＠") == 0 {
+		_, isText := value.(string)
+		startsLikeFormula := strings.IndexAny(strings.TrimLeft(row[i], " "), "=+-@\t＝＋－＠") == 0
+		if isText && startsLikeFormula {
 			row[i] = "'" + row[i]
 		}
 	}

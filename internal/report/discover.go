@@ -37,7 +37,8 @@ func (p *Page) Discovery(s replay.Summary) {
 	if len(s.Hosts) > 1 {
 		hosts := table{heading: []string{"Saved by host", "bill", "input cost", "prompts", "output", "conversations"}}
 		for _, h := range s.Hosts {
-			hosts.add(0, h.Name, Saved(h.Bill), Saved(h.Cost), Saved(h.Prompts), Saved(h.Output), number(h.Conversations))
+			hosts.add(0, h.Name, Saved(h.Bill), Saved(h.Cost), Saved(h.Prompts), Saved(h.Output),
+				number(h.Conversations))
 		}
 		p.table(hosts)
 	}

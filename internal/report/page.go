@@ -24,8 +24,11 @@ type Page struct {
 
 // NewPage returns a page that is width cells wide.
 func NewPage(w io.Writer, width int, colour bool) *Page {
-	const narrowest = 30
-	return &Page{bufio.NewWriterSize(w, 64<<10), max(width, narrowest), colour, &runewidth.Condition{StrictEmojiNeutral: true}}
+	const narrowest, bufferBytes = 30, 64 << 10
+	return &Page{
+		out: bufio.NewWriterSize(w, bufferBytes), width: max(width, narrowest), colour: colour,
+		cells: &runewidth.Condition{StrictEmojiNeutral: true},
+	}
 }
 
 // Flush ends a report.
@@ -80,7 +83,7 @@ func (p *Page) words(s style, text string) {
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r >= ' ' && r < 0x7f, r == '\t':
+		case r >= ' ' && r <= '~', r == '\t':
 			return r
 		case r == '\n':
 			return '↵'
@@ -95,8 +98,9 @@ func Printable(text string) string {
 
 // number groups digits in threes.
 func number(n int) string {
+	const group = 3
 	text := strconv.Itoa(n)
-	for at := len(text) - 3; at > strings.Count(text, "-"); at -= 3 {
+	for at := len(text) - group; at > strings.Count(text, "-"); at -= group {
 		text = text[:at] + "," + text[at:]
 	}
 	return text
@@ -121,5 +125,6 @@ func Percent[N int | float64](part, whole N) string {
 	if whole <= 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%.1f%%", math.Round(1000*float64(part)/float64(whole))/10+0) // adding 0 turns -0 into 0
+	tenths := math.Round(1000 * float64(part) / float64(whole))
+	return fmt.Sprintf("%.1f%%", tenths/10+0) // Adding 0 turns -0 into 0.
 }

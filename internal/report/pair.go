@@ -10,7 +10,7 @@ import (
 
 // A pair is a stored line, a line that the model saw, or the two that say the same.
 type pair struct {
-	number        int // of the stored line; 0 for the rest of a very long one
+	number        int // This is the stored line's, or 0 for the rest of a very long one.
 	stored, shown string
 	sides         sides
 }
@@ -27,7 +27,7 @@ const (
 // order, so each of its lines takes the first stored line that fits, and no diff is needed.
 func pairs(stored io.ReadSeeker, shown string, visit func(pair)) error {
 	var lines []string
-	lastAt := map[string]*int{} // where each shown line last stands in the stored text
+	lastAt := map[string]*int{} // It tells where each shown line last stands in the stored text.
 	_ = scan(strings.NewReader(shown), func(_, _ int, line string) {
 		lines, lastAt[body(line)] = append(lines, line), new(-1)
 	})
@@ -38,16 +38,19 @@ func pairs(stored io.ReadSeeker, shown string, visit func(pair)) error {
 	})
 	if err != nil {
 		return err
-	} else if _, err = stored.Seek(0, io.SeekStart); err != nil {
+	}
+	if _, err := stored.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
 
-	var wanted string // the body of lines[0]
-	until := -1       // the last stored line that has it
+	var wanted string // This is the body of the next shown line.
+	until := -1       // This is the last stored line that has that body.
+	// advance passes the shown lines that no stored line from index on can match.
 	advance := func(index int) {
 		for ; len(lines) > 0; lines = lines[1:] {
 			wanted = body(lines[0])
-			if until = *lastAt[wanted]; until >= index {
+			until = *lastAt[wanted]
+			if until >= index {
 				return
 			}
 			visit(pair{shown: lines[0], sides: shownOnly})
@@ -69,7 +72,9 @@ func pairs(stored io.ReadSeeker, shown string, visit func(pair)) error {
 // body returns a line without its indent, and without the path and numbers in front that thresh may lay out anew.
 func body(line string) string {
 	line = strings.TrimSpace(line)
-	if end := strings.IndexAny(line, ": \t"); end > 0 && line[end] == ':' && strings.ContainsAny(line[:end], "/.") {
+	end := strings.IndexAny(line, ": \t")
+	startsWithPath := end > 0 && line[end] == ':' && strings.ContainsAny(line[:end], "/.")
+	if startsWithPath {
 		line = line[end+1:]
 	}
 	for {
@@ -89,9 +94,10 @@ func scan(text io.Reader, visit func(index, number int, line string)) error {
 	const longest = 64 << 10
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 2*longest), 2*longest)
-	ended := true
+	ended := true // The last piece was the end of its line.
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if ended = len(data) <= longest || bytes.IndexByte(data[:longest], '\n') >= 0; ended {
+		ended = len(data) <= longest || bytes.IndexByte(data[:longest], '\n') >= 0
+		if ended {
 			return bufio.ScanLines(data, atEOF)
 		}
 		end := longest

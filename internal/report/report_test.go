@@ -51,19 +51,25 @@ func awkward() *rapid.Generator[string] {
 }
 
 func checkSafe(t *rapid.T, text string) {
-	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) || !utf8.ValidString(text) {
+	isControl := func(r rune) bool { return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	if strings.ContainsFunc(text, isControl) || !utf8.ValidString(text) {
 		t.Fatalf("a control character in %q", text)
 	}
 }
 
 func TestReportsFitThePageAndHoldNoControlCharacter(t *testing.T) {
+	kinds := rapid.SampledFrom([]ledger.Kind{
+		ledger.Result, ledger.Retrieval, ledger.Replacement, ledger.Request, ledger.Usage, ledger.Definition,
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		tally := ledger.NewTally(time.Time{})
 		records := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) ledger.Record {
 			text, size := awkward().Draw(t, "text")+"\x9b", rapid.IntRange(0, 1e9)
 			r := ledger.Record{
-				Time: time.Unix(1e9, 0), Kind: rapid.SampledFrom([]ledger.Kind{ledger.Result, ledger.Retrieval, ledger.Replacement, ledger.Request}).Draw(t, "kind"),
-				Host: text, Project: text, Label: text, Reducer: text, Before: size.Draw(t, "before"), After: size.Draw(t, "after"),
+				Time: time.Unix(1e9, 0), Kind: kinds.Draw(t, "kind"),
+				Host: text, Project: text, Label: text, Reducer: text,
+				Before: size.Draw(t, "before"), After: size.Draw(t, "after"),
+				Counts: ledger.Counts{Uncached: size.Draw(t, "input"), Cached: size.Draw(t, "cached")}, CacheRead: 0.1,
 			}
 			tally.Add(r)
 			return r
@@ -87,7 +93,8 @@ func TestReportsFitThePageAndHoldNoControlCharacter(t *testing.T) {
 
 func TestCSVCellsStayText(t *testing.T) {
 	for label, want := range map[string]string{
-		`=HYPERLINK("x","y")`: `'=HYPERLINK("x","y")`, "+1": "'+1", "-1": "'-1", "@a": "'@a", "\t=1": "'\t=1", " =1": "' =1",
+		`=HYPERLINK("x","y")`: `'=HYPERLINK("x","y")`,
+		"+1":                  "'+1", "-1": "'-1", "@a": "'@a", "\t=1": "'\t=1", " =1": "' =1",
 		"\r=1": "␍=1", "a,b\n=1": "a,b↵=1", "ls -l": "ls -l", "": "",
 	} {
 		var out strings.Builder
@@ -95,7 +102,8 @@ func TestCSVCellsStayText(t *testing.T) {
 		_ = GainCSV(&out, ledger.Gain{Projects: []ledger.Group{{Name: label, Totals: ledger.Totals{Net: -5}}}})
 		reader := csv.NewReader(strings.NewReader(out.String()))
 		reader.FieldsPerRecord = -1
-		if rows, err := reader.ReadAll(); err != nil || rows[1][6] != want || rows[4][1] != want || rows[4][2] != "-5" {
+		rows, err := reader.ReadAll()
+		if err != nil || rows[1][6] != want || rows[4][1] != want || rows[4][2] != "-5" {
 			t.Errorf("%q: %q, %v", label, rows, err)
 		}
 	}
@@ -104,7 +112,8 @@ func TestCSVCellsStayText(t *testing.T) {
 func TestShowPairsRenumberedLines(t *testing.T) {
 	stored, shown := "1: func a() {\n2: \tnoise\n3: }\n4: 结束\n", "[L1]\nfunc a() {\n[thresh k: 1 line]\n}\n结束\n"
 	got := render(80, func(p *Page) { _ = p.Show(strings.NewReader(stored), 40, &shown) })
-	if want := "\n   + [L1]\n 1   func a() {\n   + [thresh k: 1 line]\n 2 - 2: \tnoise\n 3   }\n 4   结束\n"; !strings.HasSuffix(got, want) {
+	const want = "\n   + [L1]\n 1   func a() {\n   + [thresh k: 1 line]\n 2 - 2: \tnoise\n 3   }\n 4   结束\n"
+	if !strings.HasSuffix(got, want) {
 		t.Error(got)
 	}
 }
@@ -144,7 +153,8 @@ func TestScanSplitsLongLinesBetweenCharacters(t *testing.T) {
 	var numbers []int
 	var whole string
 	err := scan(strings.NewReader(long+"\r\nend"), func(_, number int, line string) {
-		if numbers, whole = append(numbers, number), whole+line; !utf8.ValidString(line) {
+		numbers, whole = append(numbers, number), whole+line
+		if !utf8.ValidString(line) {
 			t.Error("a character was split")
 		}
 	})

@@ -12,17 +12,30 @@ import (
 // sideBySide is the narrowest page that takes two columns of text.
 const sideBySide = 110
 
-// Show sets what the model saw beside the stored text, which has size bytes. With no shown, it saw just that.
+// A gutter is the width of the column of line numbers.
+type gutter int
+
+// gutterFor returns a gutter that is wide enough for any line of a text of size bytes.
+func gutterFor(size int64) gutter {
+	const widest = 8
+	return gutter(min(len(strconv.FormatInt(size, 10)), widest))
+}
+
+// with returns the gutter holding a line's number. For 0 it is blank.
+func (g gutter) with(number int) string {
+	text := strings.TrimLeft(strconv.Itoa(number), "0")
+	return strings.Repeat(" ", max(0, int(g)-len(text))) + text
+}
+
+// Show sets what the model saw beside the stored text, which has size bytes. If shown is nil, it saw just that text.
 func (p *Page) Show(stored io.ReadSeeker, size int64, shown *string) error {
-	digits := min(len(strconv.FormatInt(size, 10)), 8) // enough for the number of any line
-	gutter := func(number int) string {
-		text := strings.TrimLeft(strconv.Itoa(number), "0")
-		return strings.Repeat(" ", max(0, digits-len(text))) + text
-	}
+	numbers := gutterFor(size)
 	if shown == nil {
 		p.words(bold, "The model saw this text as it is stored: "+evict.Size(size)+".")
 		p.line()
-		return scan(stored, func(_, number int, line string) { p.line(p.paint(dim, gutter(number)), gap, Printable(line)) })
+		return scan(stored, func(_, number int, line string) {
+			p.line(p.paint(dim, numbers.with(number)), gap, Printable(line))
+		})
 	}
 	seen, kept := "The model saw "+evict.Size(int64(len(*shown))), "Stored: "+evict.Size(size)
 	if p.width < sideBySide {
@@ -31,27 +44,32 @@ func (p *Page) Show(stored io.ReadSeeker, size int64, shown *string) error {
 		p.line()
 		return pairs(stored, *shown, func(l pair) {
 			sign, s := l.sign()
-			p.line(p.paint(dim, gutter(l.number)), " ", p.paint(s, sign+" "+Printable(cmp.Or(l.shown, l.stored))))
+			p.line(p.paint(dim, numbers.with(l.number)), " ", p.paint(s, sign+" "+Printable(cmp.Or(l.shown, l.stored))))
 		})
 	}
 
-	width := (p.width - digits - len("+  | - ") - 1) / 2
+	width := (p.width - int(numbers) - len("+  | - ") - 1) / 2
+	divider := len("+ ") + width + len(" ")
 	p.line(gap, p.paint(bold, p.cells.FillRight(seen, width)), p.paint(dim, " │ "), p.paint(bold, kept))
-	p.line(p.paint(dim, strings.Repeat("─", width+3)+"┼"+strings.Repeat("─", p.width-width-4)))
-	return pairs(stored, *shown, func(l pair) {
-		sign, s := l.sign()
-		leftSign, rightSign := " ", sign
-		if l.sides == shownOnly {
-			leftSign, rightSign = sign, " "
-		}
-		left, right := untabbed(l.shown), untabbed(l.stored)
-		for first := true; first || left != "" || right != ""; first = false {
-			leftRow, leftWidth := p.take(&left, width)
-			rightRow, _ := p.take(&right, width)
-			p.line(p.paint(s, leftSign+" "+leftRow), strings.Repeat(" ", width-leftWidth), p.paint(dim, " │ "+gutter(l.number)), p.paint(s, " "+rightSign+" "+rightRow))
-			leftSign, rightSign, l.number = " ", " ", 0
-		}
-	})
+	p.line(p.paint(dim, strings.Repeat("─", divider)+"┼"+strings.Repeat("─", p.width-divider-1)))
+	return pairs(stored, *shown, func(l pair) { p.sideBySide(l, numbers, width) })
+}
+
+// sideBySide draws a pair in two columns that are each width cells wide, on as many rows as it needs.
+func (p *Page) sideBySide(l pair, numbers gutter, width int) {
+	sign, s := l.sign()
+	leftSign, rightSign := " ", sign
+	if l.sides == shownOnly {
+		leftSign, rightSign = sign, " "
+	}
+	left, right := untabbed(l.shown), untabbed(l.stored)
+	for first := true; first || left != "" || right != ""; first = false {
+		leftRow, leftWidth := p.take(&left, width)
+		rightRow, _ := p.take(&right, width)
+		p.line(p.paint(s, leftSign+" "+leftRow), strings.Repeat(" ", width-leftWidth),
+			p.paint(dim, " │ "+numbers.with(l.number)), p.paint(s, " "+rightSign+" "+rightRow))
+		leftSign, rightSign, l.number = " ", " ", 0
+	}
 }
 
 func (l pair) sign() (string, style) {
@@ -70,7 +88,8 @@ func untabbed(line string) string { return strings.ReplaceAll(Printable(line), "
 func (p *Page) take(text *string, width int) (row string, used int) {
 	row = *text
 	for i, r := range row {
-		if used += p.cells.RuneWidth(r); used > width {
+		used += p.cells.RuneWidth(r)
+		if used > width {
 			row = row[:i]
 			break
 		}

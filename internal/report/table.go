@@ -10,8 +10,8 @@ import (
 type table struct {
 	heading []string
 	rows    []row
-	words   []int // the columns after the first that are set to the left
-	paths   bool  // the names lose their starts instead
+	words   []int // These columns, beside the first, hold words and are set to the left.
+	paths   bool  // The names are paths, so they lose their starts instead.
 }
 
 type row struct {
@@ -68,7 +68,8 @@ func fit(widths []int, page int) (fitted []int, bar int) {
 		for _, width := range widths[1:] {
 			room -= len(gap) + width
 		}
-		if room >= min(widths[0], shortestName) || len(widths) == 2 {
+		const fewestColumns = 2
+		if room >= min(widths[0], shortestName) || len(widths) == fewestColumns {
 			widths[0] = max(1, min(widths[0], room))
 			return widths, room - widths[0] - len(gap)
 		}
@@ -84,9 +85,11 @@ func (p *Page) clip(text string, width int, start bool) string {
 
 // bar draws a loss in another pattern, so that it shows without colour.
 func (p *Page) bar(value, peak, width int) string {
-	eighths := max(1, int(float64(max(value, -value))/float64(peak)*float64(8*width)))
+	ends := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	perCell := len(ends)
+	steps := max(1, int(float64(max(value, -value))/float64(peak)*float64(perCell*width)))
 	if value < 0 {
-		return p.paint(red, strings.Repeat("░", (eighths+7)/8))
+		return p.paint(red, strings.Repeat("░", (steps+perCell-1)/perCell))
 	}
-	return p.paint(green, strings.Repeat("█", eighths/8)+[]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
+	return p.paint(green, strings.Repeat("█", steps/perCell)+ends[steps%perCell])
 }

@@ -1,6 +1,6 @@
 package tokens
 
-// An event is what one byte is charged as.
+// An event is what one byte is charged as. A mark is a punctuation mark, and a hump is a capital inside a name.
 type event uint8
 
 const (

@@ -1,7 +1,11 @@
 package tokens
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
+// A class is the bytes that cost alike.
 type class uint8
 
 const (
@@ -12,33 +16,42 @@ const (
 	digit
 	space
 	tab
-	joiner // punctuation that often shares a token with the word after it, and draws rulers
+	joiner // These marks often share a token with the word after them. They also draw rulers.
 	ruler
 	punct
 	control
-	trailing // bytes that cost nothing of their own: CR, and the rest of a UTF-8 character
-	alphabet // Greek, Cyrillic, accented Latin and the other two-byte scripts
-	symbol   // arrows, ticks and box drawing
+	trailing // CR and the later bytes of a UTF-8 character cost nothing of their own.
+	alphabet // These are Greek, Cyrillic, accented Latin and the other two-byte scripts.
+	symbol   // These are arrows, ticks and box drawing.
 	han
-	script // kana, Hangul, full-width punctuation and the other three-byte scripts
+	script // These are kana, Hangul, full-width punctuation and the other three-byte scripts.
 	emoji
 	classCount
+)
+
+// The first byte of a UTF-8 character tells its length, and roughly its script.
+const (
+	firstOfTwo      = 0xc0
+	firstOfThree    = 0xe0
+	firstOfFour     = 0xf0
+	firstOfSymbols  = 0xe2
+	lowHan, highHan = 0xe4, 0xe9
 )
 
 func classOf(b byte) class {
 	in := func(set string) bool { return strings.IndexByte(set, b) >= 0 }
 	switch {
-	case b >= 0xf0:
+	case b >= firstOfFour:
 		return emoji
-	case 0xe4 <= b && b <= 0xe9:
+	case lowHan <= b && b <= highHan:
 		return han
-	case b == 0xe2:
+	case b == firstOfSymbols:
 		return symbol
-	case b >= 0xe0:
+	case b >= firstOfThree:
 		return script
-	case b >= 0xc0:
+	case b >= firstOfTwo:
 		return alphabet
-	case b >= 0x80, b == '\r':
+	case b >= utf8.RuneSelf, b == '\r':
 		return trailing
 	case b == '\n':
 		return newline
@@ -70,21 +83,24 @@ type lead uint8
 const (
 	byOther lead = iota
 	bySpace
-	byDigit // letters after a digit are mostly a hash
+	byDigit // Letters after a digit are mostly part of a hash.
 	leadCount
 )
 
+// A state counts only as far as the count changes a cost, which keeps the states few.
 const (
 	maxRun        = 6
 	maxConsonants = 2
+	maxMarks      = 3 // A longer run of marks or symbols is a ruler.
+	digitsInToken = 3
 )
 
 // A state describes the run that the last byte belongs to. The zero state is the start of a line.
 type state struct {
-	run        class // vowel stands for any small letter
+	run        class // Here vowel stands for any small letter.
 	length     uint8
 	lead       lead
-	consonants uint8 // in a row, at the end of the run
+	consonants uint8 // The run ends in so many consonants.
 }
 
 // after returns the state after a byte of class c, and what that byte is charged as.
@@ -106,7 +122,7 @@ func (s state) after(c class) (state, event) {
 		if s.run != symbol {
 			return state{run: symbol, length: 1}, firstSymbol
 		}
-		return state{run: symbol, length: min(s.length+1, 3)}, pick(s.length < 3, nextSymbol, symbolRuler)
+		return state{run: symbol, length: min(s.length+1, maxMarks)}, pick(s.length < maxMarks, nextSymbol, symbolRuler)
 	case alphabet:
 		return state{run: c}, pick(s.run == alphabet, nextForeignLetter, firstForeignLetter)
 	case han:
@@ -147,7 +163,8 @@ func (s state) letter(c class) (state, event) {
 		return next, s.wordStart()
 	}
 	if s.lead == byDigit {
-		return state{run: next.run, length: 1, lead: byDigit}, pick(s.run == vowel && c != upper, hashLetter, hashCapital)
+		staysSmall := s.run == vowel && c != upper
+		return state{run: next.run, length: 1, lead: byDigit}, pick(staysSmall, hashLetter, hashCapital)
 	}
 	if c == upper && s.run == vowel {
 		return next, pick(s.length > 2, hump, earlyHump)
@@ -179,7 +196,7 @@ func (s state) wordStart() event {
 
 func (s state) digit() (state, event) {
 	switch {
-	case s.run == digit && s.length < 3:
+	case s.run == digit && s.length < digitsInToken:
 		return state{run: digit, length: s.length + 1}, free
 	case s.run == space, s.run == tab:
 		return state{run: digit, length: 1}, digitsAfterSpace
@@ -202,7 +219,7 @@ func (s state) mark(c class) (state, event) {
 		}
 		return next, pick(s.run == tab, markAfterTab, firstMark)
 	}
-	next := state{run: c, length: min(s.length+1, 3)}
+	next := state{run: c, length: min(s.length+1, maxMarks)}
 	switch {
 	case s.length == 1:
 		return next, secondMark

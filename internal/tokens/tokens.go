@@ -27,18 +27,19 @@ func Estimate(text string) int {
 }
 
 const (
-	unit     = 1000 // costs are in thousandths of a token
-	maxMoves = 2048
+	unit     = 1000 // Costs are in thousandths of a token.
+	maxMoves = 2048 // A power of two lets the compiler drop the check of the index.
 )
 
 // A machine is the rules of state.after as a table, so that the scan has no branch to mispredict.
 type machine struct {
 	classes [256]class
-	moves   [maxMoves]move // a row for each state, with a column for each class
+	moves   [maxMoves]move // It has a row for each state, and a column for each class.
 }
 
 type move struct{ to, cost uint16 }
 
+// compiled numbers the states in the order in which they are first reached from the start of a line.
 var compiled = sync.OnceValue(func() *machine {
 	m := new(machine)
 	for b := range m.classes {

@@ -52,10 +52,14 @@ func TestEstimateIsNearTheTokenizer(t *testing.T) {
 		"hashes":  lines(func(i int) string { return fmt.Sprintf("%x", sum(i)) }),
 		"base64":  lines(func(i int) string { return base64.StdEncoding.EncodeToString(sum(i)) }),
 		"table":   lines(func(i int) string { return fmt.Sprintf("web-%-12d Running %9d   %dm", i, i*37, i%60) }),
-		"paths": "packages/server/src/routes/user_12.test.ts\ninternal/sqlutil/pgxpool_test.go\n/usr/lib/x86_64-linux-gnu/libssl.so.3\n" +
-			"docs/adr/0004-retry-backoff.md\nsrc/main/java/com/acme/billing/InvoiceMapper.java\n.github/workflows/ci.yml\n",
-		"rulers":  lines(func(i int) string { return strings.Repeat("=", 20+i%40) + " test session starts" }),
-		"Chinese": "第 12 行：无法打开配置文件，请检查路径和权限。\n插件在每次请求之前裁剪过期的工具结果，原文存入本地，随时可以取回。\n修复订单页在弱网下重复提交的缺陷\n",
+		"paths": "packages/server/src/routes/user_12.test.ts\ninternal/sqlutil/pgxpool_test.go\n" +
+			"/usr/lib/x86_64-linux-gnu/libssl.so.3\n" +
+			"docs/adr/0004-retry-backoff.md\nsrc/main/java/com/acme/billing/InvoiceMapper.java\n" +
+			".github/workflows/ci.yml\n",
+		"rulers": lines(func(i int) string { return strings.Repeat("=", 20+i%40) + " test session starts" }),
+		"Chinese": "第 12 行：无法打开配置文件，请检查路径和权限。\n" +
+			"插件在每次请求之前裁剪过期的工具结果，原文存入本地，随时可以取回。\n" +
+			"修复订单页在弱网下重复提交的缺陷\n",
 	} {
 		if got, want := Estimate(text), count(text); math.Abs(float64(got-want)) > 0.2*float64(want) {
 			t.Errorf("%s: estimated %d, counted %d", name, got, want)
