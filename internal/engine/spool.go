@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unsafe"
 
 	"thresh/internal/evict"
 	"thresh/internal/fold"
@@ -113,8 +114,8 @@ func (j *job) reduceExcerpt(excerpt *evict.Excerpt) (page *sheet.Sheet) {
 // A spool stores a text and digests it in one pass.
 type spool struct {
 	writer  *store.Writer
-	source  evict.SourceDigest // Either this is set,
-	excerpt *evict.Excerpt     // or this.
+	source  evict.SourceDigest // It is nil for a program's output.
+	excerpt *evict.Excerpt     // It is nil for anything else.
 	stub    evict.Stub
 	partial string // The start of a line that the last chunk did not end.
 	midLine bool
@@ -170,7 +171,12 @@ func (s *spool) store(chunk []byte) bool {
 		_, err := s.writer.Write(chunk)
 		written <- err
 	}()
-	s.feed(string(chunk), true)
+	if s.source != nil {
+		// A source digest keeps no line, so the chunk needs no copy.
+		s.feed(unsafe.String(unsafe.SliceData(chunk), len(chunk)), true) //nolint:gosec // See above.
+	} else {
+		s.feed(string(chunk), true)
+	}
 	return <-written == nil
 }
 

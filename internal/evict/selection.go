@@ -63,14 +63,11 @@ func (s *selection) take(i int) bool {
 	return true
 }
 
-// takeRange adds rows in order for as long as there is room, and reports whether all had room.
-func (s *selection) takeRange(from, to int) bool {
-	for i := from; i < to; i++ {
-		if !s.take(i) {
-			return false
-		}
+// takeRange adds rows in order for as long as there is room.
+func (s *selection) takeRange(from, to int) {
+	for i := from; i < to && s.take(i); {
+		i++
 	}
-	return true
 }
 
 // takeBackward is takeRange from the range's end.
