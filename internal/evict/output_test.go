@@ -130,3 +130,10 @@ func TestAnExcerptsLinesHaveTheirOwnNumbers(t *testing.T) {
 		}
 	})
 }
+
+func TestErrorsThatTheStoreLostAreStillShown(t *testing.T) {
+	e := NewExcerpt()
+	e.AddLost("all is well")
+	e.AddLost("panic: out of coins")
+	wants(t, e.Lost(sheet.Ticket{Key: key}), "not stored]\npanic: out of coins\n", "!all is well")
+}

@@ -277,7 +277,7 @@ func claimFailedSteps(in Input, s *sheet.Sheet) bool {
 		switch text := in.text(i); {
 		case s.Hidden(i) || s.Role(i) > sheet.Content:
 		case text == groupEnd:
-			discard(s, i, "runner set-up")
+			discard(s, i, runnerSetUp)
 		case !s.Free(i):
 		case lineclass.Alarming(text):
 			s.Mark(i, i+1, sheet.Failure)

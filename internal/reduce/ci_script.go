@@ -73,7 +73,7 @@ func (log scriptLog) mark(in Input, s *sheet.Sheet) bool {
 		if like(text, "[Pipeline] { (*)") {
 			s.Mark(i, i+1, sheet.Content) // A stage's name tells where the lines under it come from.
 		} else if like(text, log.own...) {
-			discard(s, i, "runner set-up")
+			discard(s, i, runnerSetUp)
 		}
 	}
 	return true
