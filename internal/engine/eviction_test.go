@@ -95,6 +95,13 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 			h.idle(19)
 			return read
 		}},
+		"a file that the model asked for again after it was evicted": {false, func(h *host) *item {
+			defer h.idle(60)
+			h.read("/p/ship.go", 0, goSource("Ship", 30))
+			h.must(evictTool, "targets", "/p/ship.go")
+			h.request()
+			return h.read("/p/ship.go", 0, goSource("Ship", 30))
+		}},
 		"instructions": {false, func(h *host) *item {
 			defer h.idle(60)
 			return h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(1, 100)})

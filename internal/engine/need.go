@@ -25,25 +25,22 @@ const (
 
 // hindsight is what the rest of a conversation says about a result.
 type hindsight struct {
-	turn int
+	conversation *conversation
+	turn         int
 	// The last turn in which a file was named in any call, and in which it was edited, by its base name.
 	named, edited map[string]int
 
 	// These cover only the results that come after the one being judged.
-	read   map[string][]fold.Span // by file
-	ran    map[run]bool
+	read   map[string][]fold.Span // by subject
+	ran    map[string]bool        // by subject
 	failed bool
 }
 
-// A run is a command line in a folder.
-type run struct{ command, folder string }
-
-func (e *entry) run() run { return run{e.Command, e.Workdir} }
-
 func (c *conversation) hindsight() *hindsight {
 	h := &hindsight{
-		turn: c.turn, named: map[string]int{}, edited: map[string]int{},
-		read: map[string][]fold.Span{}, ran: map[run]bool{},
+		conversation: c, turn: c.turn,
+		named: map[string]int{}, edited: map[string]int{},
+		read: map[string][]fold.Span{}, ran: map[string]bool{},
 	}
 	for _, e := range slices.Backward(c.entries) {
 		if c.turn-e.Turn > recentRequests {
@@ -100,7 +97,7 @@ func (h *hindsight) need(e *entry) evict.Need {
 		return evict.Superseded
 	case e.fails() && !h.failed:
 		return evict.Pinned
-	case e.fails(), h.since(h.edited, e) < recentRequests:
+	case e.fails(), h.since(h.edited, e) < recentRequests, h.conversation.backsOff(e.Subject, evicting):
 		return evict.InUse
 	case min(h.turn-e.Turn, h.since(h.named, e)) < recentRequests, standsAlone && e.Tokens < smallTokens:
 		return evict.Wanted
@@ -111,9 +108,9 @@ func (h *hindsight) need(e *entry) evict.Need {
 // supersedes reports whether a later result has the same lines of the file, or is a new run of the same command.
 func (h *hindsight) supersedes(e *entry) bool {
 	if e.Prints&shell.File == 0 {
-		return h.ran[e.run()]
+		return h.ran[e.Subject]
 	}
-	return e.Lines.First > 0 && slices.ContainsFunc(h.read[e.File], func(later fold.Span) bool {
+	return e.Lines.First > 0 && slices.ContainsFunc(h.read[e.Subject], func(later fold.Span) bool {
 		return later.First <= e.Lines.First && e.Lines.Last <= later.Last
 	})
 }
@@ -136,13 +133,16 @@ func (h *hindsight) since(turns map[string]int, e *entry) int {
 // pass takes note of a result on the way back through the conversation.
 func (h *hindsight) pass(e *entry) {
 	const readsKept = 8
-	if e.Command != "" {
-		h.ran[e.run()] = true
-	}
 	h.failed = h.failed || (e.fails() && e.Tokens >= minEvictedTokens)
+	if e.Subject == "" {
+		return
+	}
+	if e.Tool == Bash {
+		h.ran[e.Subject] = true
+	}
 	shownWhole := e.File != "" && e.Lines.First > 0 && e.Stub == ""
-	if shownWhole && len(h.read[e.File]) < readsKept {
-		h.read[e.File] = append(h.read[e.File], e.Lines)
+	if shownWhole && len(h.read[e.Subject]) < readsKept {
+		h.read[e.Subject] = append(h.read[e.Subject], e.Lines)
 	}
 }
 

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"thresh/internal/evict"
+	"thresh/internal/ledger"
+	"thresh/internal/sheet"
+	"thresh/internal/tokens"
+)
+
+// askedByModel is the ledger's reason for an eviction through thresh's own tool.
+const askedByModel = "asked"
+
+// A batch is one change to a conversation's history.
+type batch struct {
+	engine       *Engine
+	profile      *profile
+	conversation *conversation
+	session      string
+	reasons      map[*entry]string // The results to evict, and why.
+}
+
+// carryOut evicts the batch and what the model has asked to evict, and makes whole each result
+// that would be left referring to nothing. It returns the entries that changed, in order.
+func (b *batch) carryOut() (changed []*entry) {
+	c := b.conversation
+	for _, e := range c.entries {
+		if e.Queued {
+			b.reasons[e] = askedByModel
+		}
+	}
+	first := slices.IndexFunc(c.entries, func(e *entry) bool {
+		return !e.Gone && (b.reasons[e] != "" || c.dangles(e))
+	})
+	if first < 0 {
+		return nil
+	}
+	texts := b.readTexts(c.entries[first:])
+	for _, e := range c.entries[first:] {
+		if text, ok := texts[e]; ok && b.replace(e, text) {
+			changed = append(changed, e)
+		}
+	}
+	return changed
+}
+
+// readTexts returns the stored texts of the entries that go or that refer to others.
+// An entry whose text cannot be read stays as it is, so what it refers to is taken out of the batch.
+func (b *batch) readTexts(entries []*entry) map[*entry]string {
+	texts := map[*entry]string{}
+	for _, e := range slices.Backward(entries) {
+		concerned := b.reasons[e] != "" || len(e.Targets) > 0
+		if e.Gone || !concerned {
+			continue
+		}
+		if text, err := b.engine.stored(b.profile, e); err == nil {
+			texts[e] = text
+			continue
+		}
+		for target := range b.conversation.withIDs(e.Targets...) {
+			delete(b.reasons, target)
+		}
+	}
+	return texts
+}
+
+// replace gives an entry its new form, and reports whether that was worth a change.
+func (b *batch) replace(e *entry, text string) bool {
+	c := b.conversation
+	var shown Shown
+	reason, goes := b.reasons[e]
+	if goes {
+		shown = b.engine.evicted(b.profile, e, text)
+	} else {
+		// Even if its targets stay, they may have been reshaped, and then show other lines.
+		shown, reason = b.engine.reshaped(b.profile, c, e, text), ledger.MadeWhole
+	}
+	gainsNothing := shown.Sum == e.Sum || (goes && shown.Tokens >= e.Tokens)
+	if gainsNothing && !c.dangles(e) {
+		return false
+	}
+	b.engine.book(b.profile, ledger.Record{
+		Kind: ledger.Replacement, Session: b.session, Before: e.Tokens, After: shown.Tokens,
+		Tool: string(e.Tool), Label: e.Label, Reducer: reason, Key: e.Key,
+	})
+	c.record(event{ID: e.ID, Replaced: &shown})
+	unwrapped := strings.TrimSuffix(strings.TrimPrefix(shown.Text, e.Head), e.Tail)
+	_ = b.profile.store.PutShown(e.Key, "", unwrapped) // Only `thresh show` misses it.
+	return true
+}
+
+// dangles reports whether an entry refers to lines that have left the context.
+func (c *conversation) dangles(e *entry) bool {
+	return slices.ContainsFunc(e.Targets, func(id string) bool {
+		_, intact := c.target(id)
+		return !intact
+	})
+}
+
+// stored returns an entry's text. One that already has a stub may be huge, and is only checked.
+func (e *Engine) stored(p *profile, en *entry) (string, error) {
+	if en.Stub == "" {
+		return p.store.Get(en.Key)
+	}
+	file, err := p.store.Open(en.Key)
+	if err == nil {
+		_ = file.Close()
+	}
+	return "", err
+}
+
+// evicted returns an entry as a stub.
+func (e *Engine) evicted(p *profile, en *entry, text string) Shown {
+	stub := en.Stub
+	if stub == "" {
+		s := e.shaper(p, en.origin())
+		s.label, s.hint.Prints = en.Label, en.Prints
+		page := sheet.New(text)
+		s.reduce(page)
+		stub = s.stub(s.describe(text, page, en.Key, en.Lines), evict.Evicted)
+	}
+	wrapped := en.wrap(stub)
+	return Shown{
+		Key: en.Key, Sum: sum(wrapped), Tokens: tokens.Estimate(stub), Text: wrapped,
+		Shortened: true, Evicted: true, Thinned: en.Thinned, Marks: en.Marks,
+	}
+}
