@@ -15,7 +15,7 @@ export function chatCompletions(identify = () => ({})) {
       return { conversation: 'main', aside, results, ...identify(request, body) }
     },
 
-    write(response, { text, calls }, { bytes }) {
+    write(response, { text, calls }, { bytes, counts }) {
       const toolCalls = calls?.map(({ id, name, input }, index) => ({
         index,
         id,
@@ -24,7 +24,7 @@ export function chatCompletions(identify = () => ({})) {
       }))
       const delta = { role: 'assistant', ...(calls ? { tool_calls: toolCalls } : { content: text }) }
       // Hosts take their context pressure from this count, so it has to grow with the request.
-      const usage = { prompt_tokens: Math.ceil(bytes / 4), completion_tokens: 10 }
+      const usage = counts ?? { prompt_tokens: Math.ceil(bytes / 4), completion_tokens: 10 }
       const chunks = [
         { choices: [{ index: 0, delta }] },
         { choices: [{ index: 0, delta: {}, finish_reason: calls ? 'tool_calls' : 'stop' }], usage },

@@ -100,6 +100,8 @@ export class Agent {
 export class Model {
   /** The requests that were no agent step. */
   asides = []
+  /** If set, it gives the usage of each answer (provider.js). */
+  count
   #agents = new Map()
   #newAgents = new Queue()
   #calls = 0
@@ -138,7 +140,7 @@ export class Model {
     if (!facts) return response.writeHead(404).end()
     const request = { ...facts, body, bytes: Buffer.byteLength(raw) }
     const respond = move => {
-      if (!move.status) return wire.write(response, move, request)
+      if (!move.status) return wire.write(response, move, { ...request, counts: this.count?.(request, move) })
       response.writeHead(move.status, { 'content-type': 'application/json' })
       response.end(JSON.stringify({ error: { message: move.message } }))
     }
