@@ -69,6 +69,12 @@ func readFinding(in Input, d diagnostic) finding {
 		f.path, f.place = splitLocation(location)
 		f.rule, _, _ = strings.Cut(rest, " ")
 		f.message = biomeMessage(in, d.from)
+		// Anything but a lint, such as a syntax error, gives its cause in the advice below.
+		for i := d.from; i < d.to && !like(f.rule, "lint/*", "assist/*"); i++ {
+			if like(in.text(i), "i *", "ℹ *") {
+				f.details += in.text(i)
+			}
+		}
 		return f
 	case like(next, "--> *", ",-[*]", "╭─[*]"): // rustc, ruff, oxlint
 		f.path, f.place = splitLocation(strings.TrimSuffix(strings.TrimLeft(next, "-> ,╭─["), "]"))

@@ -75,6 +75,16 @@ func TestCompileErrorsWithAnotherCauseStayWhole(t *testing.T) {
 	}
 }
 
+func TestSyntaxErrorsWithOtherAdviceStayWhole(t *testing.T) {
+	parseError := func(advice string) string {
+		return "a.ts:1:1 parse ━━━━━━\n\n  × Unexpected token\n\n  i " + advice + "\n\n"
+	}
+	got := shown(reduced("biome check", 1, strings.Repeat(parseError("Remove it"), 30)+parseError("Expected a name")))
+	if !strings.Contains(got, "Expected a name") || !strings.Contains(got, "29 more") {
+		t.Error(got)
+	}
+}
+
 func TestOnlyAFormattersDiffComesToALine(t *testing.T) {
 	diff := "--- a.py\n+++ a.py\n" + numbered("@@ -%,1 +%,1 @@\n-x=%\n+x = %", 20)
 	for command, brief := range map[string]bool{
