@@ -42,13 +42,19 @@ func completeResult(c *Call) {
 		c.MayHold |= hint.Prints & shell.Source
 		c.Retrieved = c.Retrieved || isOurs(&Call{Origin: nested})
 	}
-	// An unknown tool, such as an MCP server's, may read files too.
-	if c.Tool == Other && (c.Path != "" || named(c, "read", "file", "view", "grep", "diff", "content", "code_search", "search_code")) {
+	if c.Tool == Other && mayReadFiles(c) {
 		c.MayHold |= shell.File
 	}
 	if c.Tool.ChangesFiles() && c.Exit == nil && isErrorMessage(c.Output) {
 		c.Exit = new(1)
 	}
+}
+
+// mayReadFiles reports whether an unknown tool, such as an MCP server's, may return a file's text.
+func mayReadFiles(c *Call) bool {
+	givesRows := named(c, "read_query", "sql_query", "directory_tree", "list_directory")
+	reads := named(c, "read", "file", "view", "grep", "diff", "content", "code_search", "search_code")
+	return !givesRows && (c.Path != "" || reads)
 }
 
 // isErrorMessage tells a failed edit by its text, for a host that gives no status.

@@ -16,6 +16,8 @@ const (
 	minEvictableBytes = 600
 	// Where the model has asked again for what was left out, a result gets this many times the usual room.
 	generosity = 4
+	// A log's limit is counted in tokens, since its digits take twice the tokens of other text.
+	thresholdBytesPerLogToken = 6
 	// A larger output will be evicted, whatever it repeats.
 	maxSettledBytes = 256 << 10
 )
@@ -77,6 +79,14 @@ func (s *shaper) threshold() int {
 		size = min(size, s.limit)
 	}
 	return size
+}
+
+// logTokens is the size limit of a log, or 0 if it has only the threshold.
+func (s *shaper) logTokens() int {
+	if s.generous {
+		return 0
+	}
+	return s.profile.Settings.MaskThresholdBytes / thresholdBytesPerLogToken
 }
 
 // keep stores text and returns its key, or "" if it cannot or may not be stored.
@@ -202,18 +212,18 @@ func (s *shaper) reduce(page *sheet.Sheet) []string {
 	const timestamps = "timestamps"
 	settings := s.profile.Settings
 	switch {
-	case s.whole:
+	case s.whole && (s.pinned || page.Size() <= s.threshold()):
 	case s.hint.Prints&(shell.Output|shell.Diff) != 0:
 		in := reduce.Input{
 			Line: s.origin.Command, Pipelines: s.pipelines, MayHoldSource: s.hint.Prints&shell.Source != 0,
 			Disabled: settings.DisabledReducers, Filters: s.profile.filters,
-			Room: s.threshold(), Mask: s.profile.mask,
+			Room: s.threshold(), LogTokens: s.logTokens(), OnlyBriefRows: s.whole, Mask: s.profile.mask,
 		}
 		if s.origin.Exit != nil {
 			in.Exit = *s.origin.Exit
 		}
 		return reduce.Apply(in, page)
-	case s.hint.Prints&shell.File != 0 && s.namesLog():
+	case s.hint.Prints&shell.File != 0 && s.namesLog() && !s.whole:
 		if !slices.Contains(settings.DisabledReducers, timestamps) && reduce.CutLogTimes(page) {
 			return []string{timestamps}
 		}

@@ -1,6 +1,8 @@
 package records
 
 import (
+	"slices"
+
 	"github.com/cespare/xxhash/v2"
 
 	"thresh/internal/lineclass"
@@ -176,6 +178,21 @@ func (c *column) addID(value cell, remembered *int) {
 		c.ids[key] = value.at
 		*remembered++
 	}
+}
+
+// rowsMissingFrom returns the rows whose ids the other column lacks, if those are few.
+func (c *column) rowsMissingFrom(other *column) []int {
+	var rows []int
+	for id, at := range c.ids {
+		if _, found := other.ids[id]; !found {
+			rows = append(rows, at)
+		}
+		if len(rows) > maxRepeats || !mostOf(len(c.ids)-len(rows), len(c.ids)) {
+			return nil
+		}
+	}
+	slices.Sort(rows)
+	return rows
 }
 
 // isAmount reports whether the column holds measurements or times, which may repeat by chance.

@@ -11,7 +11,7 @@ import (
 
 const (
 	// GapBytes is about what it costs to mark a stretch of rows as left out.
-	GapBytes = 56
+	GapBytes = 32
 
 	edgeRows     = 2   // shown from each end, whatever the budget
 	evenRows     = 6   // shown from even distances, for the trend
@@ -25,9 +25,12 @@ type Budget struct {
 	Fill int // up to which ordinary rows are shown too
 }
 
-// BudgetFor returns the budget of a form of size bytes that is over room. Ordinary rows lose a byte
-// for each byte that it is over, so there is no cliff, and a result far over shows only what stands out.
-func BudgetFor(size, room int) Budget { return Budget{Most: room, Fill: max(0, room-(size-room))} }
+// BudgetFor returns the budget of a form of size bytes that is over room. Ordinary rows give way by
+// degrees, so there is no cliff, and a result that is half as large again shows only what stands out.
+func BudgetFor(size, room int) Budget {
+	const decline = 2 // bytes lost for each byte over
+	return Budget{Most: room, Fill: max(0, room-decline*max(0, size-room))}
+}
 
 // A Sample is a Form with less in it.
 type Sample struct {
@@ -85,14 +88,15 @@ func (c *chooser) take(at int, text string, limit int) bool {
 }
 
 func (s *Set) sampleRows(sv *survey, form Form, budget Budget) Sample {
-	const noteBytes = 200
+	const noteBytes = 300
 	count := len(s.Rows)
 	summary := sv.summary(budget.Most / 6)
 	c := chooser{rows: make([]string, count), used: sizeOf(form.Heading) + sizeOf(summary) + noteBytes + GapBytes}
 	limit := max(budget.Fill, min(budget.Most, c.used+budget.Most/3))
-	// A line that stands out is shown as it was printed.
+	// A line that stands out is shown as it was printed, unless it is among many others in their brief form.
+	staysBrief := s.isTable() || 2*budget.Fill > form.Size()
 	printed := func(at int) string {
-		if s.isTable() {
+		if staysBrief {
 			return form.Rows[at]
 		}
 		return s.Rows[at].Text
@@ -115,13 +119,13 @@ func (s *Set) sampleRows(sv *survey, form Form, budget Budget) Sample {
 			break
 		}
 	}
-	if !s.isTable() && c.chosen == standing {
+	if !staysBrief && c.chosen == standing {
 		sample.Heading = nil // no row needs the patterns
 	}
 	// A gap that is shorter than its marker is closed.
 	for from, to := range Gaps(c.rows) {
-		for at := from; at < to && to-from <= fewRows; at++ {
-			c.take(at, printed(at), min(c.used+GapBytes, budget.Most))
+		if to == from+1 {
+			c.take(from, printed(from), min(c.used+GapBytes, budget.Most))
 		}
 	}
 	sample.Omits = fmt.Sprintf("%d of %d rows", count-c.chosen, count)

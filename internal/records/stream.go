@@ -52,7 +52,6 @@ func (s *Stream) Add(text string) {
 func (s *Stream) addRow(line spot) bool {
 	row, ok := s.read(line.text)
 	if ok {
-		row.Text = line.text
 		s.survey.add(line, &row)
 	}
 	return ok
@@ -176,8 +175,13 @@ func (s *Stream) Report(budget int) string {
 	chosen := map[int]string{}
 	budget -= sizeOf(lines)
 	for _, f := range finds {
-		// Of a repeated id, only the number of the first line is still known.
-		text := fmt.Sprintf("%d: %s", f.at+1, cmp.Or(f.text, "[has "+quoted(cell{value: f.value})+" too]"))
+		// Of a line that stood out only later, just the number is still known.
+		text := fmt.Sprintf("%d: %s", f.at+1, f.text)
+		if f.text == "" && f.value != "" {
+			text += "[has " + quoted(f.cell) + " too]"
+		} else if f.text == "" {
+			text += "[has an id that the other kind of line lacks]"
+		}
 		if len(text) > len(chosen[f.at]) && len(text) < budget {
 			budget -= len(text) + 1 - len(chosen[f.at])
 			chosen[f.at] = text

@@ -12,8 +12,9 @@ import (
 
 const (
 	maxListedValues = 8
-	maxValueBytes   = 60 // of a value that the summary quotes
-	wholeRow        = -1 // in place of a column
+	maxRareRows     = 200 // of one minor pattern, that are shown
+	maxValueBytes   = 60  // of a value that the summary quotes
+	wholeRow        = -1  // in place of a column
 )
 
 // A survey reads rows once. It then says what they hold, and which of them stand out.
@@ -48,13 +49,13 @@ func (s *survey) add(at spot, row *Row) {
 		s.kinds[row.Kind], s.order = k, append(s.order, row.Kind)
 	}
 	s.rows++
-	if k.rows++; k.rows <= maxSightings {
+	if k.rows++; k.rows <= maxRareRows {
 		k.first = append(k.first, at)
 	}
 	for c, value := range row.Values {
 		k.columns[c].add(cell{at, value}, &s.remembered)
 	}
-	if !s.alarms.full && lineclass.Alarming(row.Text) {
+	if row.Text != "" && !s.alarms.full && lineclass.Alarming(row.Text) {
 		s.alarms.add(lineclass.Shape(row.Text), cell{spot: at})
 	}
 }
@@ -70,7 +71,7 @@ func (s *survey) finds() []find {
 	for _, kind := range s.order {
 		k := s.kinds[kind]
 		for n, at := range k.first {
-			if n == 0 || mostOf(s.rows-k.rows, s.rows) {
+			if n == 0 || isMinor(k.rows, s.rows) {
 				finds = append(finds, find{cell{spot: at}, n, wholeRow})
 			}
 		}
@@ -78,8 +79,51 @@ func (s *survey) finds() []find {
 			finds = k.columns[c].appendFinds(finds, c)
 		}
 	}
+	finds = s.appendUnpaired(finds)
 	slices.SortStableFunc(finds, func(a, b find) int { return cmp.Compare(a.rank, b.rank) })
 	return finds
+}
+
+// appendUnpaired finds the ids that one kind of line has and another lacks, where nearly all are in both,
+// as of a job that was started and never finished.
+func (s *survey) appendUnpaired(finds []find) []find {
+	const maxIDColumns = 12
+	var columns []*column
+	for _, kind := range s.order {
+		for c := range s.kinds[kind].columns {
+			candidate := &s.kinds[kind].columns[c]
+			if kind.Pattern != "" && candidate.holdsIDs() && !candidate.forgot && len(columns) < maxIDColumns {
+				columns = append(columns, candidate)
+			}
+		}
+	}
+	for _, a := range columns {
+		for _, b := range columns {
+			for n, at := range a.rowsMissingFrom(b) {
+				finds = append(finds, find{cell{spot: spot{at: at}}, n, wholeRow})
+			}
+		}
+	}
+	return finds
+}
+
+// isMinor reports whether a pattern has so few of the rows that they may be a log's errors, in any language.
+func isMinor(rows, all int) bool { return 6*rows < all }
+
+// HasMinorPattern reports whether any pattern has only a small share of the rows.
+func (s *Set) HasMinorPattern() bool {
+	return slices.ContainsFunc(s.Kinds, func(k *Kind) bool { return isMinor(k.Count, len(s.Rows)) })
+}
+
+// IsTimed reports whether most rows have a time of day, as a log's lines do.
+func (s *Set) IsTimed() bool {
+	timed := 0
+	for _, row := range s.Rows {
+		if clockStart(row.Text) >= 0 {
+			timed++
+		}
+	}
+	return mostOf(timed, len(s.Rows))
 }
 
 func appendRanked(finds []find, cells []cell, column, rank int) []find {
@@ -118,8 +162,10 @@ func (c *column) appendFinds(finds []find, place int) []find {
 	if !c.isNumeric() {
 		return finds
 	}
-	if !c.isOrdered() {
-		finds = append(finds, find{c.numbers.highest[0].cell, 1, place}, find{c.numbers.lowest[0].cell, 1, place})
+	highest, lowest := c.numbers.highest[0].cell, c.numbers.lowest[0].cell
+	areSerials := c.holdsIDs() && len(highest.value) == len(lowest.value) && c.measure != duration
+	if !c.isOrdered() && !areSerials {
+		finds = append(finds, find{highest, 1, place}, find{lowest, 1, place})
 	}
 	above, below := c.numbers.outliers()
 	for _, outliers := range [][]reading{above, below} {

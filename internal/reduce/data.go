@@ -9,7 +9,10 @@ import (
 )
 
 // data holds the rows that reducers have found. How many can be shown is known only once all have run.
-type data struct{ sets []dataSet }
+type data struct {
+	sets       []dataSet
+	holdsTable bool // The like lines are a table's rows.
+}
 
 func (d *data) add(set dataSet) { d.sets = append(d.sets, set) }
 
@@ -19,10 +22,18 @@ func (in Input) mayHoldRows(s *sheet.Sheet, minBytes int) bool {
 	return !in.MayHoldSource && in.size >= minBytes && !s.IsExcerpt()
 }
 
+// limitsLog reports whether a log may be sampled although it fits the room. Each line that a search let through
+// was asked for, and any line of a failed run may be its cause, above all one of a minor pattern.
+func (in Input) limitsLog(set *records.Set) bool {
+	return !in.searched() && (in.Exit == 0 || (in.size > in.Room && !set.HasMinorPattern()))
+}
+
 // A dataSet is rows that wait to be shown.
 type dataSet interface {
 	// sizes returns the bytes of their lines as printed, of their brief form, and that no sample could do without.
 	sizes(s *sheet.Sheet) (printed, brief, least int)
+	// logTokens returns what the brief form costs if the rows are a log's, and else 0.
+	logTokens() int
 	show(s *sheet.Sheet)
 	showSample(s *sheet.Sheet, budget records.Budget)
 }
@@ -30,27 +41,9 @@ type dataSet interface {
 // showData shows all rows in their brief form if the result then fits its room, and else samples them.
 // Where the other lines leave too little room for a sample, the rows stay as printed, for a preview.
 func showData(in Input, s *sheet.Sheet) bool {
-	const markersBytes = 256 // The ticket and the engine's notes are not known here.
 	sets := in.data.sets
-	if len(sets) == 0 {
-		return false
-	}
-	others, brief, least := in.size, 0, 0
-	if in.size > in.Room {
-		others = len(s.Render(sheet.Ticket{Key: "key"}))
-	}
-	for _, set := range sets {
-		setPrinted, setBrief, setLeast := set.sizes(s)
-		others, brief, least = others-setPrinted, brief+setBrief, least+setLeast
-	}
-	if others+brief <= in.Room || in.size <= in.Room {
-		for _, set := range sets {
-			set.show(s)
-		}
-		return false
-	}
-	room := in.Room - others - markersBytes
-	if room-least < in.Room/4 {
+	room, brief, least := roomForRows(in, s)
+	if brief > room && (in.OnlyBriefRows || room-least < in.Room/4) {
 		for _, set := range sets {
 			if document, ok := set.(*documentData); ok && hasText(document.parts) {
 				document.show(s) // A preview can then pick from the lines of its texts.
@@ -58,29 +51,58 @@ func showData(in Input, s *sheet.Sheet) bool {
 		}
 		return false
 	}
-	// A small set beside a large one stays whole.
-	fair := room / (2 * len(sets))
-	sets = slices.DeleteFunc(sets, func(set dataSet) bool {
-		_, size, _ := set.sizes(s)
-		if size <= fair {
-			set.show(s)
-			room, brief = room-size, brief-size
-		}
-		return size <= fair
-	})
+	sampled := false
 	for _, set := range sets {
 		_, size, least := set.sizes(s)
-		set.showSample(s, records.BudgetFor(size, room*size/brief-least))
+		// A small set beside a large one stays whole, and the others share what is left.
+		share := max(room*size/brief, min(size, room/(2*len(sets))))
+		room, brief = room-min(share, size), brief-size
+		budget := records.BudgetFor(size, share)
+		if tokens := set.logTokens(); in.LogTokens > 0 && tokens > in.LogTokens {
+			budget.Fill = min(budget.Fill, records.BudgetFor(size, size*in.LogTokens/tokens).Fill)
+			budget.Most = min(budget.Most, size*3/2) // What stands out may take a third of this, so half the log.
+		}
+		if budget.Fill >= size {
+			set.show(s)
+			continue
+		}
+		budget.Most, budget.Fill = budget.Most-least-markersBytes, budget.Fill-least-markersBytes
+		set.showSample(s, budget)
+		sampled = true
 	}
-	return true
+	return sampled
+}
+
+// markersBytes is kept free in a sample for the ticket and the engine's notes, which are not known here.
+const markersBytes = 256
+
+// roomForRows returns the bytes that the other lines leave, and the sums of the sets' brief and least sizes.
+func roomForRows(in Input, s *sheet.Sheet) (room, brief, least int) {
+	others := in.size
+	if in.size > in.Room && len(in.data.sets) > 0 {
+		others = len(s.Render(sheet.Ticket{Key: "key"}))
+	}
+	for _, set := range in.data.sets {
+		setPrinted, setBrief, setLeast := set.sizes(s)
+		others, brief, least = others-setPrinted, brief+setBrief, least+setLeast
+	}
+	return in.Room - others, brief, least
 }
 
 // lineData is rows that stand one on a line.
 type lineData struct {
 	set         *records.Set
 	form        records.Form
-	from, to    int // A table's header is before its first row, and its border after the last.
-	takesLabels bool
+	from, to    int  // A table's header is before its first row, and its border after the last.
+	takesLabels bool // The rows are like lines, whose patterns include their labels.
+	isLog       bool
+}
+
+func (d *lineData) logTokens() int {
+	if !d.isLog {
+		return 0
+	}
+	return tokensOf(d.form.Rows)
 }
 
 // frame returns a table's header and rulers, which its heading replaces.
@@ -163,12 +185,14 @@ func (d *lineData) showSample(s *sheet.Sheet, budget records.Budget) {
 			if n < to && d.adjoins(s, n) {
 				continue
 			}
-			first, end, what := d.set.Rows[from].At, d.set.Rows[n-1].At+1, sheet.Count(n-from, "row")
-			if summary != nil && bytesIn(s, first, end) > 2*records.GapBytes {
-				s.Retell(first, end, what+" left out", summary)
+			first, end := d.set.Rows[from].At, d.set.Rows[n-1].At+1
+			switch {
+			case bytesIn(s, first, end) <= records.GapBytes:
+			case summary != nil:
+				s.Retell(first, end, "left out, as are those named below", summary)
 				summary = nil
-			} else {
-				s.Collapse(first, end, what)
+			default:
+				s.Retell(first, end, "", rowsOf([]string{"[" + sheet.Span(first+1, end) + " left out]"}))
 			}
 			from = n
 		}

@@ -96,12 +96,15 @@ func findLikeLines(in Input, s *sheet.Sheet) bool {
 	saved := set.Abbreviate(patterns, all)
 	first, last := set.Rows[0].At, set.Rows[len(set.Rows)-1].At
 	// A few rows of values among many other lines would be hard to place.
-	const bytesPerTokenSaved = 12
+	const bytesPerTokenSaved = 14
 	pays := saved >= minTokensSaved && saved*bytesPerTokenSaved >= len(strings.Join(free[first:last+1], ""))
-	if !pays && in.size <= in.Room {
+	// A list of names or paths gains little from a pattern, and is no log.
+	isLog := in.limitsLog(set) && !in.data.holdsTable && (pays || set.IsTimed())
+	lines := &lineData{set: set, form: set.Brief(), from: first, takesLabels: true, isLog: isLog}
+	if !pays && in.size <= in.Room && (in.LogTokens == 0 || lines.logTokens() <= in.LogTokens) {
 		return false
 	}
-	in.data.add(&lineData{set: set, form: set.Brief(), from: first, takesLabels: true})
+	in.data.add(lines)
 	return true
 }
 

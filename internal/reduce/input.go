@@ -21,7 +21,12 @@ type Input struct {
 	// Room is the most bytes that the result may take. Rows that pass it even in their brief form are sampled.
 	// 0 sets no limit.
 	Room int
-	Mask func(string) string // masks the text that a JSON string holds; it may be nil
+	// LogTokens is the most tokens that a log may take, since rows of digits cost far more than their bytes suggest.
+	// 0 sets no limit.
+	LogTokens int
+	// OnlyBriefRows asks that nothing be left out: rows take their brief form if all then fits, and no more is done.
+	OnlyBriefRows bool
+	Mask          func(string) string // masks the text that a JSON string holds; it may be nil
 
 	size    int         // of the text; set by Apply
 	data    *data       // set by Apply

@@ -29,7 +29,7 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 		form := set.Brief()
 		found = in.size > in.Room || savesATenth(set, form)
 		if found {
-			in.data.add(&lineData{set: set, form: form, from: set.Rows[0].At})
+			in.data.add(&lineData{set: set, form: form, from: set.Rows[0].At, isLog: isLog(set) && in.limitsLog(set)})
 			for _, row := range set.Rows {
 				s.Mark(row.At, row.At+1, sheet.Content)
 			}
@@ -41,6 +41,13 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 		}
 	}
 	return found
+}
+
+// isLog tells a log in JSON lines from other records by the keys that logging libraries use.
+func isLog(set *records.Set) bool {
+	return slices.ContainsFunc(set.Kinds[0].Columns, func(name string) bool {
+		return like(strings.ToLower(records.Plain(name)), "level", "levelname", "log.level", "lvl", "severity", "msg", "@t", "@timestamp")
+	})
 }
 
 func findDocuments(in Input, s *sheet.Sheet) []records.Document {

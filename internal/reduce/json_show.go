@@ -59,7 +59,9 @@ func reduceText(outer Input, part records.Part, room int) []sheet.Row {
 	if note != "" {
 		return append(rowsOf([]string{"[" + note + "]"}), s.Rows(sheet.Ticket{})...)
 	}
-	Apply(Input{Room: room, Disabled: outer.Disabled, Mask: outer.Mask, nesting: outer.nesting + 1}, s)
+	inner := Input{Room: room, LogTokens: outer.LogTokens, Disabled: outer.Disabled, Mask: outer.Mask}
+	inner.OnlyBriefRows, inner.nesting = outer.OnlyBriefRows, outer.nesting+1
+	Apply(inner, s)
 	// The document's own marker has the key, so the gaps in its text are only named.
 	ticket := sheet.Ticket{Key: "inner"}
 	s.UndoPettyCuts(ticket)
@@ -83,6 +85,8 @@ func (d *documentData) sizes(s *sheet.Sheet) (printed, brief, least int) {
 	}
 	return bytesIn(s, d.From, d.To), brief + least, least
 }
+
+func (d *documentData) logTokens() int { return 0 }
 
 func (d *documentData) show(s *sheet.Sheet) {
 	whole := func(part records.Part) []string { return slices.Concat(part.Form.Heading, part.Form.Rows) }

@@ -36,6 +36,11 @@ func Apply(in Input, s *sheet.Sheet) []string {
 }
 
 func table(in Input) []reducer {
+	if in.OnlyBriefRows {
+		return []reducer{
+			{"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}, {"general", reduceAny}, {"sample", showData},
+		}
+	}
 	return slices.Concat(leadingReducers(), testReducers(), toolReducers(),
 		[]reducer{{"trace", reduceTraces}, {"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}},
 		filterReducers(in), []reducer{{"ci-log", claimFailedSteps}, {"general", reduceAny}, {"sample", showData},

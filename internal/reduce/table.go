@@ -22,6 +22,7 @@ func reduceTables(in Input, s *sheet.Sheet) bool {
 		}
 		form := table.Brief()
 		if likeLinesAreShorter(table, form, lines) {
+			in.data.holdsTable = true
 			continue
 		}
 		if in.size > in.Room || (in.Exit == 0 && savesATenth(table.Set, form)) {

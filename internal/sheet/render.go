@@ -1,6 +1,9 @@
 package sheet
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Row is one line of a rendering.
 type Row struct {
@@ -82,7 +85,9 @@ func (s *Sheet) BareRows(t Ticket) []Row {
 		row := Row{Line: i, Text: s.Raw(i), Role: l.role, Heads: l.heads}
 		switch {
 		case c != nil && c.kind == collapsed:
-			addMarker(i, s.describe(c))
+			if c.what != "" {
+				addMarker(i, s.describe(c))
+			}
 			rows = c.appendRetold(rows)
 			continue
 		case l.hole: // No edit may hide that lines are missing.
@@ -113,7 +118,7 @@ func (s *Sheet) UndoPettyCuts(t Ticket) {
 		switch {
 		case c == nil || c.kind == referred:
 		case c.kind == collapsed && i == c.from:
-			if s.outweighs(c.from, c.to, len(t.Marker(s.describe(c)))) {
+			if c.rows != nil || s.outweighs(c.from, c.to, len(t.Marker(s.describe(c)))) {
 				t.How = ""
 				break
 			}
@@ -138,7 +143,7 @@ func (s *Sheet) Cuts() map[string]int {
 	cuts := map[string]int{}
 	for i := range s.lines {
 		if c := s.lines[i].cut; c != nil && c.kind != referred {
-			cuts[c.what]++
+			cuts[cmp.Or(c.what, "rows")]++
 		}
 	}
 	return cuts

@@ -1,6 +1,7 @@
 package sheet
 
 // Retell is Collapse with rows after its marker, which say in another way what the range held.
+// If what is empty there is no marker, so an earlier Retell must have named the key.
 func (s *Sheet) Retell(from, to int, what string, rows []Row) {
 	s.cutRange(&cut{kind: collapsed, what: what, from: from, to: to, rows: rows})
 }
