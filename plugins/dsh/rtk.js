@@ -6,6 +6,7 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { execFile } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
+import { currentFolder } from './versions.js'
 
 export const name = 'thresh-rtk'
 export const inject = ['shell', 'tools', 'thresh']
@@ -28,9 +29,10 @@ export function apply(ctx) {
    * @param {string[]} args @param {string} [cwd] @returns {Promise<string>} */
   const rtk = (args, cwd) =>
     new Promise(resolve => {
-      execFile(binary, args, { cwd, timeout, killSignal: 'SIGKILL' }, (error, printed) =>
-        resolve(error && typeof error.code !== 'number' ? '' : printed.trim()),
-      ).stdin?.end()
+      execFile(binary, args, { cwd, timeout, killSignal: 'SIGKILL' }, (error, printed) => {
+        const hasFinished = !error || typeof error.code === 'number'
+        resolve(hasFinished ? printed.trim() : '')
+      }).stdin?.end()
     })
 
   /** @param {Execution} exec @returns {Promise<Route | undefined>} */
@@ -40,8 +42,11 @@ export function apply(ctx) {
     if (name !== 'bash' || parent || typeof typed !== 'string') return undefined
     if (!settings.value('rtkRewrite') || !settings.value('rtkAvailable')) return undefined
     version ||= await rtk(['--version'])
-    if (!version || (await engine.request('route', { command: typed })).builtinsOnly) return undefined
-    return { typed, command: (await rtk(['rewrite', typed], agent?.session.header.cwd)) || typed }
+    if (!version) return undefined
+    const { builtinsOnly } = await engine.request('route', { command: typed })
+    if (builtinsOnly) return undefined
+    const rewritten = await rtk(['rewrite', typed], agent && currentFolder(agent.session))
+    return { typed, command: rewritten || typed }
   }
 
   // resolve() is synchronous, so rtk is asked just ahead of it, where waiting holds up no other conversation.
@@ -75,7 +80,8 @@ function timeoutMs(value = '') {
  */
 function withFallback({ typed, command }, binary) {
   if (command === typed) return typed
-  const programs = new Set(/(?:^|[\s;&|(])rtk\s/.test(command) ? [binary, 'rtk'] : [binary])
+  const callsByName = /(?:^|[\s;&|(])rtk\s/.test(command)
+  const programs = new Set(callsByName ? [binary, 'rtk'] : [binary])
   const allFound = [...programs].map(program => `command -v ${quoted(program)} >/dev/null`).join(' && ')
   return `{ ${allFound}; } || exec "$BASH" -c ${quoted(typed)} "$0"; ${command}`
 }

@@ -36,7 +36,8 @@ export function inheritedCount(session) {
 /** The settings by which dsh cuts a long result. @param {Context} ctx */
 export function spillPolicy(ctx) {
   const rows = [...(ctx.get('loader')?.entries?.() ?? [])]
-  return rows.find(row => row.options.name === '@deepseek-ai/dsh-spill-policy' && !row.disabled)?.options.config ?? {}
+  const policy = rows.find(row => row.options.name === '@deepseek-ai/dsh-spill-policy' && !row.disabled)
+  return policy?.options.config ?? {}
 }
 
 /** The blocks of a tool result. Early versions wrap them in one more block. @param {Message} message */
@@ -98,8 +99,8 @@ export function settingsSection(ctx) {
 export function serveChannel(ctx, channel, authority, endpoints) {
   const answer = async (/** @type {string} */ endpoint, /** @type {Values} */ payload) => {
     try {
-      const handler = Object.hasOwn(endpoints, endpoint) && endpoints[endpoint]
-      return handler ? { value: await handler(payload) } : { error: `no endpoint ${endpoint}` }
+      if (!Object.hasOwn(endpoints, endpoint)) return { error: `no endpoint ${endpoint}` }
+      return { value: await endpoints[endpoint](payload) }
     } catch (error) {
       return { error: /** @type {Error} */ (error).message }
     }
@@ -123,8 +124,11 @@ export function serveChannel(ctx, channel, authority, endpoints) {
   }
 }
 
-/** The test by which early versions tell their own machine. It reads the header, as dsh rewrites the request's URL.
- * @param {Request} request */
+/**
+ * Tells a browser on dsh's own machine as early versions of dsh do, by the host that it asked for.
+ * That is read from the header, because dsh gives every request the same made-up URL.
+ * @param {Request} request
+ */
 function isAddressedToLoopback(request) {
   const hostname = URL.parse(`http://${request.headers.get('host') ?? ''}`)?.hostname ?? ''
   return hostname === 'localhost' || hostname === '[::1]' || (isIPv4(hostname) && hostname.startsWith('127.'))
