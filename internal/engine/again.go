@@ -48,9 +48,6 @@ func (c *conversation) backOff(subject string, kinds ...cutKind) {
 
 // backOffFrom backs off from whatever took the text under key out of view, now that the model has asked for it.
 func (c *conversation) backOffFrom(key string) {
-	if c == nil || key == "" {
-		return
-	}
 	for _, e := range c.entries {
 		if e.Key == key && !e.Gone {
 			c.backOff(e.Subject, e.cuts()...)

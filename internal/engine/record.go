@@ -66,6 +66,9 @@ type resultRecord struct {
 	Subject     string `json:"subject,omitempty"` // A sum that is the same for all calls on one file or command.
 	Fingerprint string `json:"cut,omitempty"`     // If it was cut, a sum of the call and its output.
 
+	// If it holds retrieved text, this is the key that the text came from.
+	RetrievedFrom string `json:"retrievedFrom,omitempty"`
+
 	Files   []string      `json:"files,omitempty"`   // The resolved paths of the files that it prints.
 	Changes []fold.Change `json:"changes,omitempty"` // The lines that it took out of files, or showed as taken out.
 	Blamed  fold.Blame    `json:"blamed,omitempty"`  // The lines that its errors name.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"thresh/internal/ledger"
+	"thresh/internal/search"
 	"thresh/internal/shell"
 	"thresh/internal/tokens"
 )
@@ -165,7 +166,7 @@ func (j *job) finish(f form, shown string) Report {
 		Label: j.label, Reducer: strings.Join(f.stages, "+"), Key: f.key, Cut: f.fingerprint, Again: again,
 	}
 	if key, request := recalled(j.hint.Recall); j.hint.Recall != nil {
-		j.conversation.noteRetrieved(key, request, 0, f.text)
+		j.conversation.noteRetrieved(key, request, search.PageOf(f.text))
 		if !j.recallIsBooked(key) {
 			record.Kind, record.Before, record.Key = ledger.Retrieval, 0, key
 		}
@@ -214,5 +215,6 @@ func (j *job) remember(f form, r Report) {
 	}
 	e.Shown = shownAs(f, r.Text, r.After)
 	j.noteForLater(e, f)
+	j.keepRetrieved(e, f.text)
 	c.record(event{Result: e})
 }

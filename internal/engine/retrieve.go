@@ -9,23 +9,24 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/fold"
-	"thresh/internal/ledger"
 	"thresh/internal/search"
 	"thresh/internal/sheet"
 	"thresh/internal/store"
-	"thresh/internal/tokens"
 )
 
+// This file is the tool that gives stored text back.
+
 const (
-	pageBytes    = 32_000 // with its notes, below the size at which a result is evicted
+	pageBytes    = 32_000 // With its notes, a page stays below the size at which a result becomes a preview.
 	grepContext  = 2
 	maxAncestors = 16
-	maxSearched  = 500 // texts, the newest first
+	maxSearched  = 500 // So many of the newest texts are searched.
+	// severalTexts stands for the key of a retrieval that had none.
+	severalTexts = "*"
 )
 
 // StoredText returns the text under key, for searching. name is shown above its matches.
@@ -35,83 +36,210 @@ func StoredText(s store.Store, key, name string) search.Text {
 
 // Heading names a text among several that are searched.
 func Heading(key, label string) string {
-	return sheet.Ticket{Key: key}.Marker(sheet.Clip(strings.Join(strings.Fields(label), " "), 100))
+	const maxLabelBytes = 100
+	return sheet.Ticket{Key: key}.Marker(sheet.Clip(strings.Join(strings.Fields(label), " "), maxLabelBytes))
+}
+
+// A retrieval is one call of the tool.
+type retrieval struct {
+	search.Request
+	key        string
+	source     *entry // The result that was stored under key, if it is known.
+	texts      []search.Text
+	page, size int
 }
 
 func (e *Engine) retrieve(p *profile, call ToolCall, arguments gjson.Result) (key, answer string, err error) {
-	key = strings.TrimSpace(arguments.Get("key").String())
-	key = cmp.Or(sheet.KeyIn(key), key)
-	request := search.Request{
-		Lines: arguments.Get("lines").String(), Grep: arguments.Get("grep").String(), Context: grepContext,
-		Query: arguments.Get("query").String(), JSON: arguments.Get("json").String(),
-		Rows: arguments.Get("rows").String(),
-	}
 	c := e.conversation(call.Scope)
-	var texts []search.Text
-	var source *entry
-	switch {
-	case key != "":
-		if source = e.owner(c, key); source == nil && c != nil && !p.Settings.ShareKeys && p.store.Has(key) {
-			return "", "", fmt.Errorf("%s belongs to another conversation, and one conversation cannot read another's results "+
-				"unless the user sets shareKeys; run the command again instead", key)
-		}
-		texts = []search.Text{StoredText(p.store, key, "")}
-	case request.Grep == "" && request.Query == "":
-		return "", "", errors.New("give key, the word after \"[thresh\" in a marker")
-	case c == nil:
-		if texts, err = RecentTexts(p.store, p.project); err != nil {
-			return "", "", err
-		}
-	default:
-		texts = c.texts(p.store)
+	r := retrieval{
+		Request: search.Request{
+			Lines: arguments.Get("lines").String(), Grep: arguments.Get("grep").String(), Context: grepContext,
+			Query: arguments.Get("query").String(), JSON: arguments.Get("json").String(),
+			Rows: arguments.Get("rows").String(),
+		},
+		key:  c.keyMeant(arguments.Get("key").String()),
+		page: max(1, int(arguments.Get("page").Int())),
+		size: cmp.Or(call.PageBytes, pageBytes),
 	}
+	if err := e.findTexts(p, c, &r); err != nil {
+		return "", "", err
+	}
+	r.texts = e.Remasked(call.Scope, r.texts...)
+	r.Lines = r.source.storedLines(r.Request)
 
-	page := max(1, int(arguments.Get("page").Int()))
-	request.Lines = source.storedLines(request)
-	found, err := request.Page(page, cmp.Or(call.PageBytes, pageBytes), e.Remasked(call.Scope, texts...)...)
+	var notes []string
+	asRead := r.Exact() && c.showsPreviewOfFile(r.source)
+	if asRead && r.Lines == "" && r.source.previewedLines() > 0 {
+		r.Lines = fmt.Sprint(r.source.previewedLines()+1, "-")
+		notes = append(notes, "[the preview has "+sheet.Span(r.source.Lines.First, r.source.Unseen.First-1)+"]")
+	}
+	var found search.Page
+	if asRead {
+		found, err = r.pageAsRead(e.shaper(p, r.source.origin()).hint)
+	} else {
+		found, err = r.Page(r.page, r.size, r.texts...)
+	}
 	if err != nil {
 		return "", "", err
 	}
-	answer = found.Text
-	c.noteRetrieved(key, request, found.LinesBefore, answer)
-	var notes []string
+	c.noteRetrieved(r.key, r.Request, found)
+
 	if found.More {
-		notes = append(notes, fmt.Sprintf("[page %d; for more, repeat this call with page %d]", page, page+1))
+		notes = append(notes, fmt.Sprintf("[page %d; for more, repeat this call with page %d]", r.page, r.page+1))
 	}
-	if source != nil && source.Stamp != "" && source.Stamp != stamp(call.Cwd, source.File) {
+	if source := r.source; source != nil && source.Stamp != "" && source.Stamp != stamp(call.Cwd, source.File) {
 		notes = append(notes, "["+source.File+" has changed since this was read; read it again for its present text]")
 	}
-	if len(notes) > 0 {
-		answer = strings.TrimSuffix(answer, "\n") + "\n" + strings.Join(notes, "\n")
+	if len(notes) == 0 {
+		return r.key, found.Text, nil
 	}
-	return key, answer, nil
+	return r.key, strings.TrimSuffix(found.Text, "\n") + "\n" + strings.Join(notes, "\n"), nil
+}
+
+// keyMeant returns the key in a word that the model wrote: a key, a whole marker, or a result's handle.
+func (c *conversation) keyMeant(word string) string {
+	word = strings.TrimSpace(word)
+	if key := sheet.KeyIn(word); key != "" || c == nil || word == "" {
+		return cmp.Or(key, word)
+	}
+	for _, e := range slices.Backward(c.entries) {
+		if e.Handle != "" && e.Handle == fold.HandleIn(word) {
+			return e.Key
+		}
+	}
+	return word
+}
+
+// findTexts sets the texts that r is about, and their source.
+func (e *Engine) findTexts(p *profile, c *conversation, r *retrieval) (err error) {
+	switch {
+	case r.key != "":
+		r.source, r.texts = e.owner(c, r.key), []search.Text{StoredText(p.store, r.key, "")}
+		isForeign := r.source == nil && c != nil && p.store.Has(r.key)
+		if isForeign && !p.Settings.ShareKeys {
+			return fmt.Errorf("%s belongs to another conversation, and one conversation cannot read another's "+
+				"results unless the user sets shareKeys; run the command again instead", r.key)
+		}
+	case r.Grep == "" && r.Query == "":
+		return errors.New(`give key, the word after "[thresh" in a marker`)
+	case c == nil:
+		r.texts, err = RecentTexts(p.store, p.project)
+	default:
+		r.texts = c.texts(p.store)
+	}
+	return err
 }
 
 // owner returns the newest result with key in a conversation or its ancestors.
+// A retrieval of a whole text has that text's key too, but knows less about it.
 func (e *Engine) owner(c *conversation, key string) *entry {
 	for depth := 0; c != nil && depth < maxAncestors; depth++ {
 		for _, en := range slices.Backward(c.entries) {
-			if en.Key == key {
+			if en.Key == key && en.RetrievedFrom != key {
 				return en
 			}
 		}
 		if c.parent == "" {
 			break
 		}
-		c = e.loadConversation(c.parent) // not the one in memory, which may be in use
+		c = e.loadConversation(c.parent) // The one in memory may be in use.
 	}
 	return nil
 }
 
+// texts returns the conversation's newest stored texts, each once.
 func (c *conversation) texts(s store.Store) []search.Text {
 	var texts []search.Text
 	seen := map[string]bool{"": true}
 	for _, e := range slices.Backward(c.entries) {
-		if !seen[e.Key] && !e.Pinned && len(texts) < maxSearched {
-			texts, seen[e.Key] = append(texts, StoredText(s, e.Key, Heading(e.Key, e.Label))), true
+		if !seen[e.Key] && !e.Pinned && e.RetrievedFrom == "" && len(texts) < maxSearched {
+			texts = append(texts, StoredText(s, e.Key, Heading(e.Key, e.Label)))
+			seen[e.Key] = true
 		}
 	}
 	return texts
+}
+
+// showsPreviewOfFile reports whether e is a read that stands in this conversation's context as a preview.
+func (c *conversation) showsPreviewOfFile(e *entry) bool {
+	return e != nil && c.byID[e.ID] == e && !e.Gone && !e.Evicted && e.Stub != "" && e.Unseen.First > 0
+}
+
+// previewedLines counts the opening lines of the stored text that the entry's preview shows.
+func (e *entry) previewedLines() int { return e.Unseen.First - e.Lines.First }
+
+// pageAsRead returns a page of a file's lines with line marks, as a read would show them. That takes less room than
+// the host's own numbers, so the rest of a file that the host could show in one result comes in one page too.
+func (r retrieval) pageAsRead(hint fold.Hint) (search.Page, error) {
+	const noteBytes = 200
+	size := r.size - noteBytes
+	all, err := r.Page(1, maxHeldBytes, r.texts...)
+	if err != nil {
+		return all, err
+	}
+	lines := slices.Collect(strings.Lines(all.Text))
+	if all.More || len(lines) == 0 || slices.ContainsFunc(lines, func(l string) bool { return len(l) > size/2 }) {
+		return r.Page(r.page, r.size, r.texts...) // Only plain pages stream, and can end inside a line.
+	}
+	first, _, _ := r.Span() // Page has checked it.
+	var page search.Page
+	for number := 1; number <= r.page; number++ {
+		page.LinesBefore += page.Lines
+		if page.LinesBefore == len(lines) {
+			return page, fmt.Errorf("the last page is %d", number-1)
+		}
+		hint.First = r.source.Lines.First + first - 1 + page.LinesBefore
+		page.Text, page.Lines = fold.AsRead(lines[page.LinesBefore:], hint, size)
+	}
+	page.More = page.LinesBefore+page.Lines < len(lines)
+	return page, nil
+}
+
+// storedLines returns the range that request asks for, in the stored text's numbers.
+// A range that lies past the stored text, but within the lines of the file that it holds, is in the file's numbers.
+func (e *entry) storedLines(request search.Request) string {
+	first, last, err := request.Span()
+	if e == nil || err != nil {
+		return request.Lines
+	}
+	skipped, stored := e.Lines.First-1, e.Lines.Last-e.Lines.First+1
+	if first <= stored || first < e.Lines.First || first > e.Lines.Last {
+		return request.Lines
+	}
+	return fmt.Sprintf("%d-%d", first-skipped, last-skipped)
+}
+
+// noteRetrieved records that the model has asked for the text under key, and has been given page of the answer.
+func (c *conversation) noteRetrieved(key string, request search.Request, page search.Page) {
+	if c == nil || key == "" {
+		return
+	}
+	c.backOffFrom(key)
+	first, _, err := request.Span()
+	if err == nil && request.Exact() && page.Lines > 0 {
+		first += page.LinesBefore
+		c.learn(fact{Key: key, Retrieved: fold.Span{First: first, Last: first + page.Lines - 1}})
+	}
+}
+
+// keepRetrieved lets a result that holds retrieved text be evicted like any other. It is never shortened on entry,
+// since the model has just asked for it.
+func (j *job) keepRetrieved(r *resultRecord, text string) {
+	key, _ := recalled(j.hint.Recall)
+	if isOurs(&j.call) {
+		key = j.conversation.keyMeant(j.call.Argument("key").String())
+	} else if j.hint.Recall == nil {
+		return
+	}
+	if len(text) < minEvictableBytes {
+		return
+	}
+	r.Key, r.Pinned, r.RetrievedFrom = j.keep(text), false, severalTexts
+	if source := j.engine.owner(j.conversation, key); key != "" && source != nil {
+		r.RetrievedFrom, r.Label = key, "text retrieved from "+source.Label
+		r.Subject, r.File = source.Subject, source.File
+		r.Thinned = source.Unseen.First > 0 && isOurs(&j.call) // Its line marks must not be written to that file.
+	}
 }
 
 // stamp tells one state of a file from another. It is "" for a file that is not there.
@@ -128,84 +256,4 @@ func resolve(cwd, file string) string {
 		return file
 	}
 	return filepath.Join(cwd, file)
-}
-
-// storedLines returns the range that request asks for. One that can only be in the file's numbers is turned into the stored text's.
-func (e *entry) storedLines(request search.Request) string {
-	first, last, err := request.Span()
-	if e == nil || err != nil || first <= e.Lines.Last-e.Lines.First+1 || first < e.Lines.First || first > e.Lines.Last {
-		return request.Lines
-	}
-	return fmt.Sprintf("%d-%d", first-e.Lines.First+1, last-e.Lines.First+1)
-}
-
-// noteRetrieved records that the model has seen text, which is the answer to request less its first skipped lines.
-func (c *conversation) noteRetrieved(key string, request search.Request, skipped int, text string) {
-	c.backOffFrom(key)
-	if first, _, err := request.Span(); c != nil && key != "" && request.Exact() && err == nil && text != "" {
-		first += skipped
-		c.learn(fact{Key: key, Retrieved: fold.Span{First: first, Last: first + strings.Count(strings.TrimSuffix(text, "\n"), "\n")}})
-	}
-}
-
-// recalled reads the arguments of a `thresh recall` that the model ran.
-func recalled(args []string) (key string, request search.Request) {
-	for i, arg := range args {
-		name, value, joined := strings.Cut(arg, "=")
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		switch {
-		case name == "--lines":
-			request.Lines = value
-		case strings.HasPrefix(name, "-"):
-			request.Grep = name // whichever flag it is, not all lines were shown
-		case key == "" && args[0] == "recall" && store.IsKey(arg):
-			key = arg
-		}
-	}
-	return key, request
-}
-
-// Recall writes what request asks of texts to w, for `thresh recall` and `thresh search`.
-// It books the answer if the ledger can be written, and works as well if not.
-func (e *Engine) Recall(cwd, key string, w io.Writer, request search.Request, texts ...search.Text) error {
-	p := e.profile(cwd)
-	seen := &head{room: p.Settings.HostLimitBytes}
-	err := request.Answer(io.MultiWriter(w, seen), e.Remasked(Scope{Cwd: cwd}, texts...)...)
-	if seen.Len() > 0 {
-		e.book(p, ledger.Record{Kind: ledger.Retrieval, Tool: "recall", Key: key, After: tokens.Estimate(seen.String())})
-	}
-	return err
-}
-
-// head keeps the start of what is written to it.
-type head struct {
-	strings.Builder
-	room int
-}
-
-func (h *head) Write(p []byte) (int, error) {
-	h.Builder.Write(p[:min(len(p), h.room-h.Len())])
-	return len(p), nil
-}
-
-// recallIsBooked reports whether the `thresh recall` that made this result could write to the ledger itself.
-func (j *job) recallIsBooked(key string) bool {
-	now := time.Now()
-	last, ok := ledger.Last(j.profile.store, now, func(r ledger.Record) bool { return r.Kind == ledger.Retrieval && r.Key == key })
-	return ok && last.Tool == "recall" && now.Sub(last.Time) < time.Minute
-}
-
-// RecentTexts returns the newest texts in s that a project's results left there, or any project's if it is "".
-func RecentTexts(s store.Store, project string) ([]search.Text, error) {
-	var texts []search.Text
-	seen := map[string]bool{"": true}
-	err := ledger.Backward(s, func(r ledger.Record) bool {
-		if r.Kind == ledger.Result && !seen[r.Key] && (project == "" || r.Project == "" || r.Project == project) && s.Has(r.Key) {
-			texts, seen[r.Key] = append(texts, StoredText(s, r.Key, Heading(r.Key, r.Label))), true
-		}
-		return len(texts) < maxSearched
-	})
-	return texts, err
 }

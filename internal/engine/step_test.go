@@ -115,17 +115,7 @@ func TestRetrieval(t *testing.T) {
 	path := filepath.Join(h.scope.Cwd, "big.go")
 	writeFile(t, path, "as read")
 	it := h.read(path, 0, goSource("Big", 900))
-	key, whole := sheet.KeyIn(it.text), ""
-	for page := 1; ; page++ {
-		text, note, more := strings.Cut(h.must(retrieveTool, "key", key, "page", page), "[page ")
-		if whole += text; !more {
-			break
-		}
-		h.wants(note, fmt.Sprint("with page ", page+1))
-	}
-	if whole != it.call.Output {
-		t.Errorf("the pages hold %d bytes of %d", len(whole), len(it.call.Output))
-	}
+	key := sheet.KeyIn(it.text)
 	h.cat("Other")
 	h.wants(h.must(retrieveTool, "query", "Other77 order"), "cat Other.go", "func Other77(")
 	h.wants(h.must(retrieveTool, "key", key, "grep", `^func Big777\(`), "func Big777(", "!has changed")

@@ -14,6 +14,9 @@ const minStride, maxStride = 16, 20
 
 const endMark = "[end of numbered lines]"
 
+// maxNumberBytes is the most that a host puts before a line to number it.
+const maxNumberBytes = 10
+
 // lineMark reads a mark such as [L120], which numbers the line below it.
 func lineMark(text string) (number int, ok bool) {
 	rest, ok := strings.CutPrefix(text, "[L")

@@ -3,81 +3,50 @@ package search
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 const (
-	maxTerms    = 32 // one bit each
 	maxPassages = 10
-	maxKinds    = 2048 // distinct combinations of terms that are kept
-	reach       = 2    // lines on each side of a passage's centre
+	maxKinds    = 2048 // So many distinct hits are kept.
+	reach       = 2    // A passage has so many lines on each side of its centre.
 )
 
-// terms splits a query into what is looked for: words, identifiers and their parts, and pairs
-// of Chinese characters, which are written without spaces. Terms match anywhere in a line,
-// whatever the case, so "retry" finds maxRetryCount.
-func terms(query string) [][]byte {
-	var found []string
-	for _, word := range regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]+|[^\s\pP\pS\p{Han}\p{Hiragana}\p{Katakana}]+(?:[_.-][A-Za-z0-9]+)*`).FindAllString(query, -1) {
-		found = append(found, stem(strings.ToLower(word)))
-		if letters := []rune(word); unicode.In(letters[0], unicode.Han, unicode.Hiragana, unicode.Katakana) {
-			for i := 1; i < len(letters); i++ {
-				found = append(found, string(letters[i-1:i+1]))
-			}
-		}
-	}
-	for _, part := range regexp.MustCompile(`[A-Z]?[a-z]{3,}`).FindAllString(query, -1) {
-		found = append(found, stem(strings.ToLower(part)))
-	}
-	var distinct [][]byte
-	for i, term := range found {
-		if len(distinct) < maxTerms && !slices.Contains(found[:i], term) {
-			distinct = append(distinct, []byte(term))
-		}
-	}
-	return distinct
-}
-
-func stem(word string) string {
-	for _, ending := range []string{"ing", "ies", "ed", "es", "s"} {
-		if root, ok := strings.CutSuffix(word, ending); ok && len(root) >= 4 {
-			return root
-		}
-	}
-	return word
-}
-
 // A hit is the terms in a passage's centre line, and in all its lines. Equal hits score the same,
-// so a few passages of each are enough, whatever the terms' weights turn out to be.
-type hit struct{ centre, around uint32 }
+// so a few passages of each are enough, whatever the words' weights turn out to be.
+type hit struct{ centre, around termSet }
 
 type passage struct {
 	hit
-	text, centreLine int
-	rows             string
+	text       int // The index of the text that it is from.
+	centreLine int
+	rows       []byte
 }
 
 type seenLine struct {
-	number, offset int
-	terms          uint32
-	text           []byte
+	number int
+	text   []byte
+	terms  termSet
+	offset int // The place of one of the terms.
 }
 
+// A ranker reads texts once, in flat memory, and keeps the passages that could turn out best.
 type ranker struct {
-	terms     [][]byte
+	query
 	lineCount int
-	linesWith [maxTerms]int
+	linesWith []int // For each word, how many lines hold it.
 	kept      map[hit]int
 	passages  []passage
 }
 
-func rank(w io.Writer, query string, first, last int, texts []Text) error {
-	r := ranker{terms: terms(query), kept: map[hit]int{}}
+// rank writes the passages that fit the words, the best first.
+func rank(w io.Writer, words string, first, last int, texts []Text) error {
+	r := ranker{query: parseQuery(words), kept: map[hit]int{}}
+	r.linesWith = make([]int, len(r.words))
 	var names []string
 	err := each(texts, func(t Text, text io.Reader) error {
 		names = append(names, t.Name)
@@ -85,23 +54,28 @@ func rank(w io.Writer, query string, first, last int, texts []Text) error {
 	})
 	if err != nil {
 		return err
-	} else if len(r.passages) == 0 {
-		return ErrNoMatch
 	}
 	var parts []string
 	for _, p := range r.best() {
-		parts = append(parts, strings.TrimPrefix(names[p.text]+"\n"+p.rows, "\n"))
+		parts = append(parts, strings.TrimPrefix(names[p.text]+"\n"+string(p.rows), "\n"))
+	}
+	if len(parts) == 0 {
+		return fmt.Errorf("%w: no passage has enough of those words; try fewer words, or a pattern", ErrNoMatch)
 	}
 	_, err = io.WriteString(w, strings.Join(parts, "--\n"))
 	return err
 }
 
+// read slides a window of a passage's size over the text with that index.
 func (r *ranker) read(index int, text io.Reader, first, last int) error {
 	var window [2*reach + 1]seenLine
 	push := func(number int, line []byte) {
 		spare := window[0].text[:0]
 		copy(window[:], window[1:])
-		window[2*reach] = r.judge(seenLine{number: number, text: append(spare, line...)})
+		newest := seenLine{number: number, text: append(spare, line...)}
+		newest.terms, newest.offset = r.termsIn(line)
+		window[len(window)-1] = newest
+		r.count(newest.terms)
 		if window[reach].terms != 0 {
 			r.keep(index, window[:])
 		}
@@ -112,21 +86,17 @@ func (r *ranker) read(index int, text io.Reader, first, last int) error {
 		return nil
 	})
 	for range reach {
-		push(0, nil)
+		push(0, nil) // The last lines must reach the centre too.
 	}
 	return err
 }
 
-func (r *ranker) judge(line seenLine) seenLine {
-	lower := bytes.ToLower(line.text)
-	for i, term := range r.terms {
-		if at := bytes.Index(lower, term); at >= 0 {
-			line.terms |= 1 << i
-			line.offset = min(at, len(line.text))
+func (r *ranker) count(found termSet) {
+	for i, w := range r.words {
+		if found != 0 && w.isIn(found) {
 			r.linesWith[i]++
 		}
 	}
-	return line
 }
 
 func (r *ranker) keep(index int, window []seenLine) {
@@ -134,7 +104,8 @@ func (r *ranker) keep(index int, window []seenLine) {
 	for _, line := range window {
 		h.around |= line.terms
 	}
-	if r.kept[h] >= maxPassages || r.kept[h] == 0 && len(r.kept) >= maxKinds {
+	noRoomForNewKind := r.kept[h] == 0 && len(r.kept) >= maxKinds
+	if r.kept[h] >= maxPassages || noRoomForNewKind {
 		return
 	}
 	r.kept[h]++
@@ -145,32 +116,42 @@ func (r *ranker) keep(index int, window []seenLine) {
 			separator = ':'
 		}
 		if line.number > 0 {
-			p.rows += row(line.number, separator, line.text, line.offset)
+			p.rows = appendRow(p.rows, line.number, separator, line.text, min(line.offset, len(line.text)))
 		}
 	}
 	r.passages = append(r.passages, p)
 }
 
-// score weighs each term by its rarity, and by half if it only stands nearby.
-func (r *ranker) score(h hit) float64 {
-	score := 0.0
-	for i := range r.terms {
-		rarity := math.Log(1 + float64(r.lineCount)/float64(1+r.linesWith[i]))
-		score += rarity * float64(h.centre>>i&1+h.around>>i&1)
+// weight sums the rarities of the words that found holds. A word that no line has is the rarest of all.
+func (r *ranker) weight(found termSet) float64 {
+	total := 0.0
+	for i, w := range r.words {
+		if w.isIn(found) {
+			total += math.Log(1 + float64(r.lineCount)/float64(1+r.linesWith[i]))
+		}
 	}
-	return score
+	return total
 }
 
+// fits reports whether a passage has more than half of the query, by weight, and a word of it in its centre.
+func (r *ranker) fits(h hit) bool {
+	const allTerms = ^termSet(0)
+	return r.weight(h.centre) > 0 && r.weight(h.around) > r.weight(allTerms)/2
+}
+
+// score counts a word twice if it stands in the centre, and once if it only stands nearby.
+func (r *ranker) score(h hit) float64 { return r.weight(h.centre) + r.weight(h.around) }
+
+// best returns the passages that fit, in order, without those that overlap a better one.
 func (r *ranker) best() []passage {
-	slices.SortStableFunc(r.passages, func(a, b passage) int { return cmp.Compare(r.score(b.hit), r.score(a.hit)) })
+	fitting := slices.DeleteFunc(r.passages, func(p passage) bool { return !r.fits(p.hit) })
+	slices.SortStableFunc(fitting, func(a, b passage) int { return cmp.Compare(r.score(b.hit), r.score(a.hit)) })
 	var best []passage
-	for _, p := range r.passages {
-		if len(best) == maxPassages || r.score(p.hit) < r.score(r.passages[0].hit)/4 {
-			break
-		}
-		if !slices.ContainsFunc(best, func(q passage) bool {
+	for _, p := range fitting {
+		overlaps := slices.ContainsFunc(best, func(q passage) bool {
 			return q.text == p.text && max(p.centreLine-q.centreLine, q.centreLine-p.centreLine) <= reach
-		}) {
+		})
+		if !overlaps && len(best) < maxPassages {
 			best = append(best, p)
 		}
 	}

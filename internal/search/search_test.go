@@ -102,3 +102,17 @@ func FuzzPages(f *testing.F) {
 		}
 	})
 }
+
+func TestQueriesReturnOnlyPassagesThatFit(t *testing.T) {
+	filler := strings.Repeat("an error in the location of the cache was ignored\n", 200)
+	log := text("", filler+"disk quota exceeded on /var\n"+filler+"the disk is fine\n"+filler)
+	for _, query := range []string{"kubernetes ingress error", "why is the certificate expired", "cat", "quota_limit"} {
+		if got := answer(Request{Query: query}, log); !strings.HasPrefix(got, "error: nothing matches: no passage") {
+			t.Errorf("%s: got\n%.300s", query, got)
+		}
+	}
+	got := answer(Request{Query: "why was the disk quota exceeded"}, log)
+	if !strings.Contains(got, "201:disk quota") || strings.Contains(got, "--\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
