@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { randomBytes } from 'node:crypto'
+import { join } from 'node:path'
 import { test } from 'node:test'
-import { filesUnder, repository } from '../lib/sandbox.js'
+import { assertOnlyMasks, playMaskedEdits, textUnder } from '../lib/masked-edits.js'
+import { repository, threshBinary, until } from '../lib/sandbox.js'
 import { bash, Dsh, keyIn, read, runCode } from './dsh.js'
 import { githubToken, longLog } from './outputs.js'
 
@@ -38,9 +40,7 @@ test('no secret reaches a request, the session log or the store', async t => {
   const places = {
     requests: JSON.stringify([...agent.requests, ...dsh.model.asides]),
     'session log': dsh.sessionLogs(),
-    store: filesUnder(dsh.threshHome)
-      .map(file => readFileSync(file, 'utf8'))
-      .join('\n'),
+    store: textUnder(dsh.threshHome),
   }
   for (const [place, content] of Object.entries(places)) {
     assert.match(content, /\[masked .*last line/s, place)
@@ -57,31 +57,51 @@ test('no secret reaches a request, the session log or the store', async t => {
   }
 })
 
+/** The tools that playMaskedEdits needs. */
+function fileTools(agent) {
+  return {
+    read: path => read(agent, path),
+    edit: (path, from, to) => agent.call('edit', { file_path: path, old_string: from, new_string: to }),
+    write: (path, content) => agent.call('write', { file_path: path, content }),
+  }
+}
+
+test('edits that quote a mask', async t => {
+  const dsh = await Dsh.with(t, 'web')
+  const web = await dsh.web()
+  const agent = await web.open()
+  const values = await playMaskedEdits(t, dsh, fileTools(agent))
+  await web.rest(agent)
+  const places = {
+    requests: JSON.stringify([...agent.requests, ...dsh.model.asides]),
+    'the web history': JSON.stringify(await web.api('session.history', { sessionId: agent.id })),
+  }
+  await web.stop()
+  assertOnlyMasks({ ...places, 'the session log': dsh.sessionLogs(), store: textUnder(dsh.threshHome) }, values)
+})
+
 test('a .env file survives being written back', async t => {
   const dsh = await Dsh.with(t, 'headless')
-  const env = `PORT=3000\nGITHUB_TOKEN=${githubToken()}\nDEBUG=false\n`
+  const token = githubToken()
+  const env = `PORT=3000\nGITHUB_TOKEN=${token}\nDEBUG=false\n`
   dsh.write('.env', env)
   const agent = await dsh.headless({ env: { DSH_TOOLS_MODE: 'both' } })
   const [mask] = /\[masked [^\]]*\]/.exec(await read(agent, '.env'))
   const content = `PORT=4000\nGITHUB_TOKEN=${mask}\nDEBUG=false\n`
 
-  await t.test('by write, by a command or from Code Mode, the mask is refused', async () => {
-    for (const refusal of [
-      await agent.call('write', { file_path: '.env', content }),
-      await bash(agent, `cat >.env <<'END'\n${content}END`),
-      await runCode(agent, `await tools.write(${JSON.stringify({ file_path: '.env', content })})`),
-    ]) {
-      assert.match(refusal, /^Error: .*\bedit\b/is)
-    }
+  await t.test('a command that would write the mask is refused, and told of the tools that work', async () => {
+    assert.match(await bash(agent, `cat >.env <<'END'\n${content}END`), /^Error: .*edit or write tool/s)
     assert.equal(dsh.read('.env'), env)
   })
 
-  await t.test('the advice works: other lines can be edited, and one added', async () => {
-    await agent.call('edit', { file_path: '.env', old_string: 'PORT=3000', new_string: 'PORT=4000' })
-    await bash(agent, 'echo LOG=info >>.env')
-    assert.equal(dsh.read('.env'), `${env.replace('3000', '4000')}LOG=info\n`)
+  await t.test('a write from Code Mode gets the value back', async () => {
+    await runCode(agent, `return await tools.write(${JSON.stringify({ file_path: '.env', content })})`)
+    assert.equal(dsh.read('.env'), env.replace('3000', '4000'))
+    await until('dsh to log the write', () => dsh.sessionLogs().includes('tool/code-dispatch"'))
+    assertOnlyMasks({ 'the session log': dsh.sessionLogs() }, [token])
   })
 
+  // dsh logs the arguments that a program gives its calls, so this one puts the value in the session log.
   await t.test('a program that reads and writes it back works with the true value', async () => {
     const before = dsh.read('.env')
     const code = `const { lines } = await tools.read({ file_path: '.env' })
@@ -90,5 +110,48 @@ test('a .env file survives being written back', async t => {
     assert.equal(dsh.read('.env'), `${before}MODE=test\n`)
   })
 
+  await agent.finish()
+  assertOnlyMasks({ requests: JSON.stringify(agent.requests) }, [token])
+})
+
+test('a later dsh, whose tools may not get changed arguments, refuses the write', async t => {
+  const dsh = await Dsh.with(t, 'headless')
+  dsh.upgrade('headless')
+  const env = `GITHUB_TOKEN=${githubToken()}\n`
+  dsh.write('.env', env)
+  const agent = await dsh.headless()
+  const [mask] = /\[masked [^\]]*\]/.exec(await read(agent, '.env'))
+  assert.match(await fileTools(agent).write('.env', `A=1\nGITHUB_TOKEN=${mask}\n`), /thresh refused/)
+  assert.equal(dsh.read('.env'), env)
+  await agent.finish()
+})
+
+test('a value with no name in front of it', async t => {
+  const dsh = await Dsh.with(t, 'headless')
+  const values = Array.from({ length: 3 }, () => `Fk9${randomBytes(12).toString('hex')}`)
+  const [inEnvironment, inFile, inKeyFile] = values
+  dsh.write('environment.txt', `${inEnvironment}\n`)
+  dsh.write('app.ini', `[db]\npassword = ${inFile}\n`)
+  dsh.write('config/master.key', `${inKeyFile}\n`)
+  const agent = await dsh.headless({ env: { DEPLOY_TOKEN: inEnvironment } })
+  for (const shown of [
+    await read(agent, 'environment.txt'),
+    await bash(agent, 'tail -1 app.ini | cut -d" " -f3'),
+    await bash(agent, 'base64 app.ini'),
+    await read(agent, 'config/master.key'),
+  ]) {
+    assert.match(shown, /\[masked /)
+  }
+  await agent.finish()
+  assertOnlyMasks({ requests: JSON.stringify(agent.requests), 'the session log': dsh.sessionLogs() }, values)
+})
+
+test("while the engine is down, the user's own patterns still mask", async t => {
+  const dsh = await Dsh.with(t, 'headless')
+  const script = `#!/bin/sh\n[ "$1" != serve ] || exit 1\nexec ${threshBinary} "$@"\n`
+  const env = { THRESH_BIN: dsh.write(join(dsh.root, 'dying'), script, 0o755) }
+  dsh.write('ticket.txt', 'ticket acme_0123abcd\n')
+  const agent = await dsh.headless({ env, config: { secretPatterns: ['acme_[0-9a-f]{8}'] } })
+  assert.match(await bash(agent, 'cat ticket.txt'), /^ticket \[masked custom \w+\]\n$/)
   await agent.finish()
 })

@@ -97,6 +97,8 @@ type Caps struct {
 	Notice int `json:"-"`
 	// Blind says that nobody can tell what the model still sees, so no reference may lead to or from the result.
 	Blind bool `json:"blind"`
+	// Restores says that the host can give a tool other arguments than the model's, and shows them to nobody.
+	Restores bool `json:"restores"`
 	// MaskOnly says that a replacement costs something, so only a secret is a reason for one.
 	MaskOnly bool `json:"-"`
 	// Room is the size in bytes of the longest replacement that the host shows whole, with its envelope.

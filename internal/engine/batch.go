@@ -6,6 +6,7 @@ import (
 
 	"thresh/internal/evict"
 	"thresh/internal/ledger"
+	"thresh/internal/mask"
 	"thresh/internal/sheet"
 	"thresh/internal/tokens"
 )
@@ -56,7 +57,8 @@ func (b *batch) readTexts(entries []*entry) map[*entry]string {
 			continue
 		}
 		if text, err := b.engine.stored(b.profile, e); err == nil {
-			texts[e] = text
+			// More may be known to be secret than when it was stored.
+			texts[e] = b.engine.masking(b.profile, b.conversation, mask.Source{}).text(text)
 			continue
 		}
 		for target := range b.conversation.withIDs(e.Targets...) {

@@ -12,6 +12,7 @@ import (
 	"thresh/internal/sheet"
 	"thresh/internal/shell"
 	"thresh/internal/store"
+	"thresh/internal/writeguard"
 )
 
 // The engine's methods take calls as package call describes them.
@@ -59,7 +60,7 @@ func mayReadFiles(c *Call) bool {
 
 // isErrorMessage tells a failed edit by its text, for a host that gives no status.
 func isErrorMessage(output string) bool {
-	return slices.ContainsFunc([]string{"Error", "<tool_use_error>", refusal}, func(start string) bool {
+	return slices.ContainsFunc([]string{"Error", "<tool_use_error>", writeguard.Opening}, func(start string) bool {
 		return strings.HasPrefix(output, start)
 	})
 }

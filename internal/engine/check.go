@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"fmt"
-	"math"
-	"os"
+	"io"
 	"slices"
 	"strings"
 
@@ -11,138 +9,196 @@ import (
 	"thresh/internal/mask"
 	"thresh/internal/sheet"
 	"thresh/internal/shell"
+	"thresh/internal/writeguard"
 )
 
-const refusal = "thresh refused this "
+// This file tells package writeguard what a conversation has been shown.
 
-// Check returns why a write, edit or command must not run, or "" if it may.
-// It refuses what would put thresh's own marks into a file, or overwrite lines that the model never saw.
+// maxComparedBytes of a stored text are compared with a file that is about to be replaced.
+const maxComparedBytes = 16 << 20
+
+// Check returns why a call must not run, or "" if it may. It is for a host that cannot change a call's arguments.
 func (e *Engine) Check(call Call) string {
+	call.Restores = false
+	return e.Judge(call).Deny
+}
+
+// Judge says whether a call may run, and with what arguments.
+func (e *Engine) Judge(call Call) writeguard.Verdict {
 	call.Complete()
-	text := writes(&call)
-	if text == "" {
-		return ""
-	}
-	p := e.scoped(call.Scope)
-	if !strings.Contains(text, "[") && call.Tool != Write {
-		return ""
-	}
-	c := e.conversation(call.Scope)
-	isNew := func(mark string) bool { return !fileHolds(resolve(call.Cwd, call.Path), mark) }
-	if masks := p.masksIn(text); slices.ContainsFunc(masks, isNew) {
-		return fmt.Sprintf(refusal+"call: %s is a mask for a secret, and writing it would destroy the real value. "+
-			"Change only the lines that you need to: edit with old and new text that hold no mask, or append with `echo 'NAME=value' >> FILE`. "+
-			"To copy a secret, have a command do it, such as `grep '^NAME=' A >> B`.", masks[slices.IndexFunc(masks, isNew)])
-	}
-	if marks := c.marksIn(p, call.Path, text); slices.ContainsFunc(marks, isNew) {
-		return fmt.Sprintf(refusal+"call: %s is a note that thresh put in a tool result, and no part of the file. "+
-			"Leave it out, and write the real lines in place of any that it stands for, or edit only the lines that change.", marks[slices.IndexFunc(marks, isNew)])
-	}
-	if source, gap := c.unseen(call.Cwd, call.Path); call.Tool == Write && source != nil && !source.deleted(call) {
-		return fmt.Sprintf(refusal+"write: you have seen only a part of %s, and writing it whole would destroy the rest. "+
-			"Edit just the lines that change, or first see %s: read that range, or %s.", call.Path, sheet.Span(gap.First, gap.Last), e.ticket(p, source.Key).How+" (key "+source.Key+")")
-	}
-	return ""
+	return writeguard.Check(&call, &witness{engine: e, profile: e.scoped(call.Scope), scope: call.Scope})
 }
 
-// writes returns the text that a call may put into a file.
-func writes(c *Call) string {
-	switch c.Tool {
-	case Edit, Write:
-		return c.ArgumentText()
-	case Bash:
-		pipelines := shell.Pipelines(c.Command)
-		if len(pipelines) == 0 || slices.ContainsFunc(slices.Concat(pipelines...), shell.Command.MayWrite) || strings.Contains(c.Command, ">") {
-			return c.Command
+// A partialRead is a result that may print files, and of which only a part was shown.
+type partialRead struct {
+	Key    string   `json:"key"`
+	Files  []string `json:"files,omitempty"`  // The paths of those that it is known to print.
+	Remote bool     `json:"remote,omitempty"` // None of them was on this machine.
+	Huge   bool     `json:"huge,omitempty"`
+}
+
+// notePartialRead records a result whose form may have left out some of a file.
+// Any command may print a file, so every preview counts.
+func (j *job) notePartialRead(f form) {
+	mayPrintFile := j.hint.Prints&shell.File != 0 || f.stub != ""
+	if f.omitted == nil || f.key == "" || !mayPrintFile {
+		return
+	}
+	read := partialRead{Key: f.key}
+	if j.hint.Prints&shell.File != 0 {
+		for _, file := range j.hint.Files {
+			read.Files = append(read.Files, writeguard.Resolve(j.call.Cwd, file))
 		}
+		read.Remote = len(read.Files) > 0 && !slices.ContainsFunc(read.Files, writeguard.Exists)
 	}
-	return ""
+	for _, lines := range f.omitted {
+		read.Huge = read.Huge || lines > maxHeldLines
+	}
+	j.conversation.learn(fact{PartialRead: &read})
 }
 
-func fileHolds(path, text string) bool {
-	const maxBytes = 8 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return false
-	}
-	data, _ := os.ReadFile(path)
-	return strings.Contains(string(data), text)
+// A witness answers the guard's questions. Most calls raise none, so it loads the conversation only when asked.
+type witness struct {
+	engine  *Engine
+	profile *profile
+	scope   Scope
+	loaded  *conversation
 }
 
-// masksIn returns the masks in text that this installation made. If its key cannot be kept, that may be any.
-func (p *profile) masksIn(text string) []string {
+// conversation returns nil if there is no session.
+func (w *witness) conversation() *conversation {
+	if w.loaded == nil {
+		w.loaded = w.engine.conversation(w.scope)
+	}
+	return w.loaded
+}
+
+// Masks takes any mask for this installation's if its key cannot be kept.
+func (w *witness) Masks(text string) []string {
 	masks := mask.Masks(text)
-	if len(masks) == 0 || p.store.Writable() != nil {
+	if len(masks) == 0 || w.profile.store.Writable() != nil {
 		return masks
 	}
-	return p.masker.Issued(text)
+	return w.profile.masker.Issued(text)
 }
 
-// marksIn returns the markers, references and line marks in text that thresh has issued.
-func (c *conversation) marksIn(p *profile, file, text string) []string {
+func (w *witness) Marks(path, text string) []string {
 	var marks []string
-	for rest := text; strings.Contains(rest, sheet.MarkerPrefix); _, rest, _ = strings.Cut(rest, sheet.MarkerPrefix) {
-		if key := sheet.KeyIn(rest); p.store.Has(key) {
+	for _, rest := range strings.Split(text, sheet.MarkerPrefix)[1:] {
+		key := sheet.KeyIn(sheet.MarkerPrefix + rest)
+		if w.profile.store.Has(key) {
 			marks = append(marks, sheet.MarkerPrefix+key)
 		}
 	}
-	if c == nil {
+	if w.conversation() == nil {
 		return marks
 	}
-	for _, e := range c.entries {
-		if e.Handle != "" && strings.Contains(text, fold.HandleMark(e.Handle)) {
-			marks = append(marks, fold.HandleMark(e.Handle))
-		}
-		for _, mark := range e.Marks {
-			if strings.Contains(text, mark) {
-				marks = append(marks, mark)
-			}
-		}
-		if e.Key != "" && strings.Contains(text, fold.CutWords) {
-			marks = append(marks, fold.CutWords)
-		}
-		if e.Thinned {
-			marks = append(marks, fold.CopiedMarks(text, e.Views, fold.SameFile(e.File, file))...)
-		}
+	for _, e := range w.conversation().entries {
+		marks = append(marks, e.marksIn(path, text)...)
 	}
 	return marks
 }
 
-// unseen returns the read of file that was shown only in part, and the first of its lines
-// that no result or retrieval has shown. It returns nil if there is none.
-func (c *conversation) unseen(cwd, file string) (source *entry, gap fold.Span) {
-	if c == nil {
-		return nil, gap
+// marksIn returns what thresh added to a result, and has been copied into a text bound for path.
+func (e *entry) marksIn(path, text string) []string {
+	added := slices.Clone(e.Marks)
+	if e.Handle != "" {
+		added = append(added, fold.HandleMark(e.Handle))
 	}
-	var seen []fold.Span
-	for _, e := range c.entries {
-		switch {
-		case e.File == "" || resolve(cwd, e.File) != resolve(cwd, file) && (cwd != "" || !fold.SameFile(e.File, file)):
-		case e.Tool == Write && !e.failed():
-			source, seen = nil, append(seen, fold.Span{First: 1, Last: math.MaxInt32})
-		case e.Unseen.First > 0:
-			source = e
-			for _, span := range c.retrieved[e.Key] {
-				seen = append(seen, fold.Span{First: span.First + e.Lines.First - 1, Last: min(span.Last, e.Lines.Last) + e.Lines.First - 1})
-			}
-		default:
-			seen = append(seen, e.Lines)
-		}
+	if e.Key != "" {
+		added = append(added, fold.CutWords)
 	}
-	if source == nil {
-		return nil, gap
+	added = slices.DeleteFunc(added, func(mark string) bool { return !strings.Contains(text, mark) })
+	if e.Thinned {
+		added = append(added, fold.CopiedMarks(text, e.Views, fold.SameFile(e.File, path))...)
 	}
-	gap = source.Unseen
-	slices.SortFunc(seen, func(a, b fold.Span) int { return a.First - b.First })
-	for _, span := range seen {
-		if span.First <= gap.First {
-			gap.First = max(gap.First, span.Last+1)
-		}
-	}
-	if gap.First > gap.Last {
-		return nil, gap
-	}
-	return source, gap
+	return added
 }
 
-// deleted reports whether the file that an entry read is known to have gone since.
-func (e *entry) deleted(call Call) bool { return e.Stamp != "" && stamp(call.Cwd, call.Path) == "" }
+func (w *witness) Mask(path, text string, memory bool) (masked string, values map[string]string) {
+	if !w.profile.Settings.MaskSecrets {
+		return text, map[string]string{}
+	}
+	source := mask.Source{Path: path}
+	if !memory {
+		return w.profile.masker.Reading(source, nil).Secrets(text)
+	}
+	m := w.engine.masking(w.profile, w.conversation(), source)
+	defer m.remember()
+	return m.Secrets(text)
+}
+
+func (w *witness) Cuts() []writeguard.Cut {
+	if w.conversation() == nil {
+		return nil
+	}
+	var cuts []writeguard.Cut
+	for _, read := range slices.Backward(w.conversation().partialReads) {
+		cuts = append(cuts, writeguard.Cut{
+			Files: read.Files, Remote: read.Remote, Huge: read.Huge,
+			Text: func() string { return w.stored(read.Key) },
+			How:  w.engine.ticket(w.profile, read.Key).How + " (key " + read.Key + ")",
+		})
+	}
+	return cuts
+}
+
+// stored returns the start of the text under key, or "" if it has gone.
+func (w *witness) stored(key string) string {
+	file, err := w.profile.store.Open(key)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.LimitReader(file, maxComparedBytes)) // A part is better than nothing.
+	return string(text)
+}
+
+// Seen reads the whole log, since a line stays seen after its result has left the context.
+func (w *witness) Seen(path, text string) writeguard.Lines {
+	c, seen := w.conversation(), writeguard.Lines{}
+	for _, ev := range events(c.log.store.ReadLog(c.log.name, 0)) {
+		if ev.Result != nil {
+			w.addShown(seen, ev.Result, path, text)
+		}
+	}
+	for key, spans := range c.retrieved {
+		stored := w.stored(key)
+		for _, span := range spans {
+			seen.Add(linesIn(stored, span))
+		}
+	}
+	return seen
+}
+
+// addShown adds the lines that a result showed. text is that of the file at path.
+func (w *witness) addShown(seen writeguard.Lines, r *resultRecord, path, text string) {
+	for _, view := range r.Views {
+		for _, hash := range view.Hashes {
+			seen[hash] = true
+		}
+	}
+	switch {
+	case r.Omits:
+		shown, _ := w.profile.store.ShownAs(r.Key, r.Sum) // Without it, its lines count as unseen.
+		seen.Add(shown)
+	case len(r.Views) > 0:
+	case r.Key != "":
+		seen.Add(w.stored(r.Key))
+	case r.Prints == shell.File && writeguard.SameFile(writeguard.Resolve(w.scope.Cwd, r.File), path):
+		seen.Add(linesIn(text, r.Lines)) // Nothing else is kept of a small result that no reference may lead to.
+	}
+}
+
+// linesIn returns a span of text's lines.
+func linesIn(text string, span fold.Span) string {
+	var part strings.Builder
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if span.First <= number && number <= span.Last {
+			part.WriteString(line)
+		}
+	}
+	return part.String()
+}

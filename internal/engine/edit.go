@@ -10,6 +10,7 @@ import (
 	"thresh/internal/fold"
 	"thresh/internal/mask"
 	"thresh/internal/sheet"
+	"thresh/internal/writeguard"
 )
 
 // This file reads what an edit did: for later references, and for a note that spares the model a re-read.
@@ -84,7 +85,7 @@ func (j *job) confirm(f *form) {
 
 // editedText returns a file as it is now, or "" if it cannot be read here.
 func editedText(path string) string {
-	text, ok := readFile(path, maxEditedBytes)
+	text, ok := writeguard.ReadFile(path, maxEditedBytes)
 	if !ok || !filepath.IsAbs(path) {
 		return ""
 	}

@@ -13,6 +13,8 @@ type fact struct {
 
 	Secrets []mask.Fingerprint `json:"secrets,omitempty"` // These values are secrets wherever they stand.
 
+	PartialRead *partialRead `json:"partialRead,omitempty"` // The files in this result must not be written whole.
+
 	BackOff backOff `json:"backOff,omitzero"` // The model asked again for what such a cut had taken.
 
 	// These lines of the text stored under this key were given back.
@@ -26,6 +28,8 @@ type facts struct {
 	off       bool
 	retrieved map[string][]fold.Span // by key
 	backOffs  map[backOff]bool
+
+	partialReads []partialRead
 
 	secrets              *mask.Known
 	knowsEnvironment     bool   // The host's own secrets have been added to secrets.
@@ -44,6 +48,8 @@ func (known *facts) add(f fact) {
 		known.off = *f.Off
 	case f.Secrets != nil:
 		known.secrets.Add(f.Secrets...)
+	case f.PartialRead != nil:
+		known.partialReads = append(known.partialReads, *f.PartialRead)
 	case f.BackOff.Subject != "":
 		known.backOffs[f.BackOff] = true
 	case f.Key != "":

@@ -160,6 +160,7 @@ func (j *job) finish(f form, shown string) Report {
 	again := j.noticeAgain(f)
 	if j.conversation != nil {
 		j.remember(f, r)
+		j.notePartialRead(f)
 	}
 	record := ledger.Record{
 		Kind: ledger.Result, Session: j.call.Session, Before: r.Before, After: r.After, Tool: string(j.call.Tool),

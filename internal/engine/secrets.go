@@ -3,7 +3,6 @@ package engine
 import (
 	"crypto/rand"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"thresh/internal/mask"
 	"thresh/internal/screen"
 	"thresh/internal/search"
+	"thresh/internal/writeguard"
 )
 
 // This file gives the masker what it needs to know: where a text came from, and which values
@@ -111,7 +111,7 @@ func (e *Engine) maskingOf(p *profile, c *conversation, call *Call) masking {
 		return m
 	}
 	for _, file := range filesBehind(call, source) {
-		if text, ok := readFile(file, maxPreviewedBytes); ok {
+		if text, ok := writeguard.ReadFile(file, maxPreviewedBytes); ok {
 			m.Of(mask.Source{Path: file}).Text(screen.Narrow(text))
 		}
 	}
@@ -121,9 +121,9 @@ func (e *Engine) maskingOf(p *profile, c *conversation, call *Call) masking {
 // filesBehind lists the files whose secrets a call may print.
 func filesBehind(call *Call, source mask.Source) []string {
 	var files []string
-	folder := resolve(call.Cwd, call.Workdir)
+	folder := writeguard.Resolve(call.Cwd, call.Workdir)
 	add := func(name string) {
-		file := resolve(folder, expandHome(name))
+		file := writeguard.Resolve(folder, name)
 		wanted := name != "" && mayHoldSettings(file) && !slices.Contains(files, file)
 		if wanted && filepath.IsAbs(file) && len(files) < maxPreviewedFiles {
 			files = append(files, file)
@@ -135,13 +135,14 @@ func filesBehind(call *Call, source mask.Source) []string {
 	add(call.Path)
 	for _, command := range slices.Concat(source.Pipelines...) {
 		if command.Name() == "cd" && len(command.Args) == 2 {
-			folder = resolve(folder, expandHome(command.Args[1]))
+			folder = writeguard.Resolve(folder, command.Args[1])
 			continue
 		}
 		add(command.Stdin)
 		for _, arg := range command.Args[min(1, len(command.Args)):] {
 			// The words of a substitution or a script are not split for us.
-			for word := range strings.FieldsFuncSeq(arg, func(r rune) bool { return strings.ContainsRune(" \n'\"()=<", r) }) {
+			for word := range strings.FieldsFuncSeq(arg,
+				func(r rune) bool { return strings.ContainsRune(" \n'\"()=<", r) }) {
 				add(word)
 			}
 		}
@@ -160,26 +161,6 @@ func mayHoldSettings(file string) bool {
 		return slices.Contains([]string{"credentials", "config"}, base) || strings.HasPrefix(base, "id_")
 	}
 	return strings.HasPrefix(base, ".")
-}
-
-func expandHome(file string) string {
-	for _, prefix := range [...]string{"~/", "$HOME/", "${HOME}/"} {
-		if rest, found := strings.CutPrefix(file, prefix); found {
-			home, _ := os.UserHomeDir() // Without one, the file is not found.
-			return filepath.Join(home, rest)
-		}
-	}
-	return file
-}
-
-// readFile returns the text of a regular file of at most limit bytes.
-func readFile(path string, limit int64) (text string, ok bool) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return "", false
-	}
-	data, err := os.ReadFile(path)
-	return string(data), err == nil
 }
 
 // mask masks a text that belongs to no conversation.

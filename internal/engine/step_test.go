@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"thresh/internal/call"
-	"thresh/internal/mask/masktest"
 	"thresh/internal/sheet"
 	"thresh/internal/tokens"
 )
@@ -139,65 +137,6 @@ func TestWithoutToolsStubsNameTheCommand(t *testing.T) {
 	}
 	text := h.read("big.go", 0, goSource("Big", 900)).text
 	h.wants(text, "thresh recall "+sheet.KeyIn(text), "!"+retrieveTool)
-}
-
-func (h *host) check(tool call.Kind, path string, arguments ...any) string {
-	return h.Check(Call{Scope: h.scope, Origin: Origin{Tool: tool, Path: path}, Input: input(arguments...)})
-}
-
-func TestMarksAreNotWrittenBack(t *testing.T) {
-	h := newHost(t, t.TempDir(), nil)
-	env := h.bash("cat .env", 0, "A=1\nGITHUB_TOKEN="+masktest.Fill(4, "ghp_‹a36›")+"\n").text
-	thinned := h.read("a.go", 0, goSource("A", 30)).text
-	referring := h.read("a.go", 0, goSource("A", 30)).text
-	cut := h.bash("go test -v", 0, goTest()).text
-	for _, text := range []string{env, thinned, referring, cut} {
-		h.wants(h.check(Write, "out", "content", text), "refused")
-		h.wants(h.check(Edit, "out", "edits", []any{map[string]any{"newText": text}}), "refused")
-		h.wants(h.check(Bash, "", "command", "cat > out <<'EOF'\n"+text+"EOF"), "refused")
-	}
-	mask := env[strings.Index(env, "["):strings.LastIndex(env, "\n")]
-	h.wants(h.check(Bash, "", "command", "sed -i 's/x/"+mask+"/' .env"), "refused")
-	writeFile(t, filepath.Join(h.scope.Cwd, "notes.md"), "It shows as "+mask)
-	for _, allowed := range []string{
-		h.check(Bash, "", "command", "echo B=2 >> .env"),
-		h.check(Bash, "", "command", "grep -F '"+mask+"' .env"),
-		h.check(Write, "doc.md", "content", "[masked github-token 0123abcde] and [thresh ab123456789: lines 1-2]"),
-		h.check(Write, "cache.ini", "content", "[L1]\nsize = 32\n[L2]\n"),
-		h.check(Write, "notes.md", "content", "It still shows as "+mask),
-	} {
-		h.wants(allowed, "!refused")
-	}
-}
-
-func TestAFileSeenOnlyInPartIsNotOverwritten(t *testing.T) {
-	file := goSource("Big", 400)
-	for name, see := range map[string]func(h *host, key string){
-		"read in ranges": func(h *host, _ string) { h.read("/p/big.go", 901, file[900:]) },
-		"retrieved": func(h *host, key string) {
-			h.must(retrieveTool, "key", key, "lines", "901-1400")
-			h.must(retrieveTool, "key", key, "lines", "1401-")
-		},
-		"recalled": func(h *host, key string) {
-			h.bash("thresh recall --lines=901-2000 "+key, 0, strings.Join(file[900:], "\n")+"\n")
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := newHost(t, t.TempDir(), nil)
-			preview := h.read("/p/big.go", 0, file).text
-			h.wants(preview, "their outline follows", "1996-2000 ")
-			h.read("/p/big.go", 20, file[19:900])
-			// None of these shows the rest.
-			h.send(Call{Origin: Origin{Tool: Grep, Path: "/p/big.go"}, Output: "Found 2 matches\n\n/p/big.go\nLine 1: a\nLine 2000: b\n"})
-			h.bash("thresh recall "+sheet.KeyIn(preview)+" | head -1", 0, file[0])
-			h.must(retrieveTool, "key", sheet.KeyIn(preview), "page", 2)
-			h.send(Call{Origin: Origin{Tool: Write, Path: "/p/big.go"}, Output: "Error: denied"})
-			h.wants(h.check(Write, "/p/big.go", "content", "new"), "refused", "lines 901-", sheet.KeyIn(preview))
-			h.wants(h.check(Edit, "/p/big.go", "new_string", "new")+h.check(Write, "/p/other.go", "content", "new"), "!refused")
-			see(h, sheet.KeyIn(preview))
-			h.wants(h.check(Write, "/p/big.go", "content", "new"), "!refused")
-		})
-	}
 }
 
 func TestRetrievalFromANumberedRead(t *testing.T) {

@@ -16,7 +16,7 @@ func cutEcho(s *sheet.Sheet, lines []line, written []string) {
 	for _, text := range written {
 		var view View
 		for l := range strings.Lines(text) {
-			view.Hashes = append(view.Hashes, hashLine(strings.TrimSuffix(l, "\n")))
+			view.Hashes = append(view.Hashes, HashLine(strings.TrimSuffix(l, "\n")))
 		}
 		for _, rep := range r.repeatsIn(&view, landmarks) {
 			if lines[rep.from].prefix == gutter && rep.to-rep.from > longest.to-longest.from {

@@ -85,7 +85,7 @@ func CopiedMarks(text string, views []View, sameFile bool) []string {
 		line = strings.TrimSuffix(line, "\n")
 		if number, ok := lineMark(above); ok && slices.ContainsFunc(views, func(v View) bool {
 			at := number - v.First
-			return v.First > 0 && at >= 0 && at < len(v.Hashes) && (v.Hashes[at] == hashLine(line) || v.Hashes[at] == hashLine(strings.TrimPrefix(line, "+")))
+			return v.First > 0 && at >= 0 && at < len(v.Hashes) && (v.Hashes[at] == HashLine(line) || v.Hashes[at] == HashLine(strings.TrimPrefix(line, "+")))
 		}) {
 			marks = append(marks, above)
 		}

@@ -25,7 +25,8 @@ func (v View) isNumbered() bool { return v.First > 0 }
 // viewBreak stands in a view between two lines that do not follow one another. No line has this hash.
 const viewBreak = 0
 
-func hashLine(body string) uint32 { return max(viewBreak+1, uint32(xxhash.Sum64String(body))) }
+// HashLine returns what a View keeps of a line.
+func HashLine(body string) uint32 { return max(viewBreak+1, uint32(xxhash.Sum64String(body))) }
 
 // SameFile reports whether two paths, either perhaps relative to an unknown folder, can name one file.
 func SameFile(a, b string) bool {
@@ -58,7 +59,7 @@ type result struct {
 func newResult(s *sheet.Sheet, lines []line, h Hint) *result {
 	r := &result{sheet: s, hint: h, lines: lines, hashes: make([]uint32, len(lines))}
 	for i, l := range lines {
-		r.hashes[i] = hashLine(l.body)
+		r.hashes[i] = HashLine(l.body)
 	}
 	return r
 }

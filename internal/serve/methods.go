@@ -45,10 +45,7 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			return object{}, nil
 		}),
 		"check": typed(func(p callParams) (any, error) {
-			if reason := e.Check(p.asked(host)); reason != "" {
-				return object{"deny": reason}, nil
-			}
-			return object{}, nil
+			return e.Judge(p.asked(host)), nil
 		}),
 		"call": typed(func(p toolParams) (any, error) {
 			text, err := e.Call(p.toolCall(host))

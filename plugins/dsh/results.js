@@ -4,7 +4,9 @@
 import { callOf, fullOutput } from './formats.js'
 import { conversationOf, pendingResultId, textBlocks, textOf } from './surface.js'
 import { maskValue } from './values.js'
-import { spillPolicy } from './versions.js'
+import { heedsChangedArguments, spillPolicy } from './versions.js'
+
+/** @typedef {Execution['arguments']} Arguments */
 
 /**
  * @param {Context} ctx @param {Sidecar} engine
@@ -14,17 +16,39 @@ export function handleResults(ctx, engine, notify) {
   /** The calls that each running Code Mode program has made. @type {Map<symbol, Call[]>} */
   const programs = new Map()
 
+  /** The arguments, with real values for their masks, of the calls about to run. @type {WeakMap<object, Arguments>} */
+  const restored = new WeakMap()
+
   /** @template T @param {Execution} exec @param {T} value */
-  const masked = ({ agent }, value) =>
-    maskValue(value, texts => engine.mask({ ...(agent && conversationOf(agent.session)), texts }))
+  function masked(exec, value) {
+    const conversation = exec.agent && conversationOf(exec.agent.session)
+    return maskValue(value, texts => engine.mask({ ...conversation, ...callOf(exec), texts }))
+  }
 
   ctx.on('tools/pre-execute', async (exec, next) => {
-    const reason = exec.agent && (await engine.check({ ...conversationOf(exec.agent.session), ...callOf(exec) }))
-    return reason ? { kind: 'deny', reason } : next()
+    const session = exec.agent?.session
+    if (!session) return next()
+    const restores = heedsChangedArguments(session)
+    const { deny, input } = await engine.check({ ...conversationOf(session), ...callOf(exec), restores })
+    if (deny) return { kind: 'deny', reason: deny }
+    if (input) restored.set(exec, input)
+    return next()
   })
 
+  /** Only the tool sees restored arguments. @param {Execution} exec @param {() => Promise<Result>} run */
+  async function execute(exec, run) {
+    const [quoted, real] = [exec.arguments, restored.get(exec)]
+    if (!real) return run()
+    exec.arguments = real
+    try {
+      return await run()
+    } finally {
+      exec.arguments = quoted
+    }
+  }
+
   ctx.on('tools/execute', async (exec, next) => {
-    const result = await next()
+    const result = await execute(exec, next)
     // A program works with true values. Its own result is masked like any other.
     if (exec.parent) return result
     if (result.isError) return masked(exec, result)

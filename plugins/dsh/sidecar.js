@@ -1,6 +1,6 @@
 // A client for `thresh serve` (docs/protocol.md). It knows no agent host: every adapter uses it.
 import { execFile, spawn } from 'node:child_process'
-import { accessSync, chmodSync, constants, existsSync, statSync } from 'node:fs'
+import { accessSync, chmodSync, constants, statSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { outageNotice, RECOVERY_NOTICE, refusalOf } from './outage.js'
 
@@ -8,6 +8,8 @@ import { outageNotice, RECOVERY_NOTICE, refusalOf } from './outage.js'
  * @typedef {{session: string, cwd?: string, parent?: string, fork?: boolean,
  *   forkedAt?: string, forkedEmpty?: boolean}} Conversation
  * @typedef {{name?: string, input?: unknown}} Call A call in the host's own words, which the engine decodes.
+ * @typedef {{deny?: string, input?: Record<string, unknown>}} Verdict Why a call must not run, or else the input
+ *   that its tool must get. That holds real secrets, so nothing but the tool may see it.
  * @typedef {{text: string} | {file: string}} Piece
  * @typedef {{id: string, output: string, isError?: boolean, details?: object, full?: Piece[], nested?: Call[]}} Output
  * @typedef {{id: string, text: string}} Replacement
@@ -192,17 +194,17 @@ export class Sidecar {
       const fileBytes = (params.full ?? []).reduce((sum, piece) => sum + ('file' in piece ? sizeOf(piece.file) : 0), 0)
       return (await this.request('result', params, fileBytes)).text
     } catch {
-      return this.#maskAlone(params.output, params.cwd)
+      return this.#maskAlone(params.output, params)
     }
   }
 
-  /** @param {Partial<Conversation> & {texts: string[]}} params @returns {Promise<string[]>} */
+  /** @param {Partial<Conversation> & Call & {texts: string[]}} params @returns {Promise<string[]>} */
   async mask(params) {
     try {
       return (await this.request('mask', params)).texts ?? params.texts
     } catch {
       // Masking keeps line numbers, so each text gets back as many lines as it had.
-      const lines = (await this.#maskAlone(params.texts.join('\n'), params.cwd)).split('\n')
+      const lines = (await this.#maskAlone(params.texts.join('\n'), params)).split('\n')
       let used = 0
       return params.texts.map(text => {
         const first = used
@@ -212,12 +214,15 @@ export class Sidecar {
     }
   }
 
-  /** @param {Conversation & Call} params @returns {Promise<string | undefined>} Why the call must not run. */
+  /**
+   * @param {Conversation & Call & {restores?: boolean}} params `restores` says that the adapter can change the input.
+   * @returns {Promise<Verdict>}
+   */
   async check(params) {
     try {
-      return (await this.request('check', params)).deny
+      return await this.request('check', params)
     } catch {
-      return refusalOf(params.input)
+      return { deny: refusalOf(params.input) }
     }
   }
 
@@ -257,12 +262,16 @@ export class Sidecar {
     this.#notify(RECOVERY_NOTICE)
   }
 
-  /** Masks in a fresh process, or tells the user that it cannot. @param {string} text @param {string} [cwd] */
-  async #maskAlone(text, cwd) {
+  /**
+   * Masks in a fresh process, under the same settings, or tells the user that it cannot.
+   * @param {string} text @param {Partial<Conversation> & Call} call
+   */
+  async #maskAlone(text, { session, parent, cwd, name, input }) {
     if (this.#masking.resting) return text
     const binary = findBinary(this.#binary)
     try {
-      const masked = await pipeThroughMask(binary, text, cwd && existsSync(cwd) ? cwd : undefined)
+      const header = JSON.stringify({ settings: this.#settings, session, parent, cwd, name, input })
+      const masked = await pipeThroughMask(binary, this.#host, `${header}\n${text}`)
       this.#masking.worked()
       this.#endOutage()
       return masked
@@ -277,14 +286,14 @@ export class Sidecar {
   }
 }
 
-/** @param {string} binary @param {string} text @param {string | undefined} cwd @returns {Promise<string>} */
-function pipeThroughMask(binary, text, cwd) {
+/** @param {string} binary @param {string} host @param {string} text @returns {Promise<string>} */
+function pipeThroughMask(binary, host, text) {
   const timeout = deadline(START_DEADLINE_MS, text.length)
   return new Promise((resolve, reject) => {
     execFile(
       binary,
-      ['mask'],
-      { cwd, timeout, killSignal: 'SIGKILL', maxBuffer: Infinity, windowsHide: true },
+      ['mask', '--host', host],
+      { timeout, killSignal: 'SIGKILL', maxBuffer: Infinity, windowsHide: true },
       (error, masked) => (error ? reject(error) : resolve(masked)),
     )
       .stdin?.on('error', reject)

@@ -33,6 +33,15 @@ export function inheritedCount(session) {
   return session.inheritedEventCount ?? session.header.seedLength ?? session.seq
 }
 
+/**
+ * Whether a tool gets the arguments that a listener has put in place of the model's. dsh does not promise that,
+ * and a write that kept its masks would destroy a secret, so it is counted on only in the versions that were tested.
+ * @param {Session} session
+ */
+export function heedsChangedArguments(session) {
+  return !session.eventAt
+}
+
 /** The settings by which dsh cuts a long result. @param {Context} ctx */
 export function spillPolicy(ctx) {
   const rows = [...(ctx.get('loader')?.entries?.() ?? [])]

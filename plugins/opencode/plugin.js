@@ -101,7 +101,7 @@ export default async function thresh({ client, directory: cwd }) {
     },
 
     async 'tool.execute.before'(call, { args }) {
-      const reason = await engine.check({ ...conversationOf(call.sessionID), name: call.tool, input: args })
+      const { deny: reason } = await engine.check({ ...conversationOf(call.sessionID), name: call.tool, input: args })
       if (reason) throw new Error(reason)
       if (call.tool === 'execute') programs.add(call.callID)
     },

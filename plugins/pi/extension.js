@@ -1,6 +1,7 @@
 // Carries pi's tool results to the engine and back. Every decision is the engine's.
 /** @import {Context, Message, Pi} from './pi.js' */
 /** @import {Shown} from '../shared/engine.js' */
+import { maskValue } from '../dsh/values.js'
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine, roughTokens } from '../shared/engine.js'
 
@@ -53,20 +54,37 @@ async function serve(pi, engine) {
     if (message.role === 'assistant') answered = message.timestamp
   })
 
+  /** The arguments that the model gave to the running calls that got real values for their masks. */
+  const quotedInputs = new Map()
+
   pi.on('tool_call', async (event, ctx) => {
-    const reason = await engine.check({ ...conversationOf(ctx), name: event.toolName, input: event.input })
-    return reason ? { block: true, reason } : undefined
+    const call = { ...conversationOf(ctx), name: event.toolName, input: event.input }
+    const { deny, input } = await engine.check({ ...call, restores: true })
+    if (deny) return { block: true, reason: deny }
+    if (input) {
+      quotedInputs.set(event.toolCallId, { ...event.input })
+      Object.assign(event.input, input) // pi gives the tool this very object.
+    }
+    return undefined
   })
 
   pi.on('tool_result', async (event, ctx) => {
-    const original = textOf(event.content)
-    // A script works with true values. Its own result is masked like any other.
-    if (event.parentToolCallId || !original) return undefined
-    const id = resultId(answered, event.toolCallId)
     const { toolName: name, input, isError } = event
-    const details = { fullOutputPath: event.details?.fullOutputPath }
-    const text = await engine.result({ ...conversationOf(ctx), id, name, input, output: original, isError, details })
-    return text === original ? undefined : { content: withText(event.content, text) }
+    Object.assign(input, quotedInputs.get(event.toolCallId))
+    quotedInputs.delete(event.toolCallId)
+    // A script works with true values. Its own result is masked like any other.
+    if (event.parentToolCallId) return undefined
+    const call = { ...conversationOf(ctx), name, input }
+    // pi logs and shows the details, such as an edit's diff.
+    const details = await maskValue(event.details, texts => engine.mask({ ...call, texts }))
+    const changed = details === event.details ? undefined : { details }
+
+    const output = textOf(event.content)
+    if (!output) return changed
+    const id = resultId(answered, event.toolCallId)
+    const spill = { fullOutputPath: event.details?.fullOutputPath }
+    const text = await engine.result({ ...call, id, output, isError, details: spill })
+    return text === output ? changed : { ...changed, content: withText(event.content, text) }
   })
 
   pi.on('context', async ({ messages }, ctx) => {

@@ -23,7 +23,7 @@ export interface ToolCall {
   toolName: string
   toolCallId: string
   parentToolCallId?: string
-  input: unknown
+  input: Record<string, unknown>
 }
 
 export interface ToolResult extends ToolCall {
