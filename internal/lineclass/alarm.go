@@ -3,6 +3,7 @@
 package lineclass
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -45,6 +46,7 @@ func Warning(line string) bool { return warnings().spokenIn(line) && !passes(lin
 // A lexicon finds words in one pass, whatever their case, by a hash of their first four bytes.
 type lexicon struct {
 	words []string
+	stems []uint32 // Those of words, which tell a slot's true hits from its chance ones.
 	slots [1 << slotBits]bool
 }
 
@@ -54,14 +56,14 @@ const (
 	lowerCase = 0x20
 )
 
-// slot hashes four bytes, in lower case, by Knuth's multiplicative method.
+// slot hashes a stem by Knuth's multiplicative method.
 func slot(stem uint32) uint32 {
-	const everyByte, goldenRatio = 0x01010101, 0x9E3779B1
-	return (stem | lowerCase*everyByte) * goldenRatio >> (32 - slotBits)
+	const goldenRatio = 0x9E3779B1
+	return stem * goldenRatio >> (32 - slotBits)
 }
 
-// rollStem returns the last four bytes read, given those before c.
-func rollStem(stem uint32, c byte) uint32 { return stem<<8 | uint32(c) }
+// rollStem returns the last four bytes read, in lower case, given those before c.
+func rollStem(stem uint32, c byte) uint32 { return stem<<8 | uint32(c|lowerCase) }
 
 func newLexicon(words ...string) *lexicon {
 	l := &lexicon{words: words}
@@ -70,6 +72,7 @@ func newLexicon(words ...string) *lexicon {
 		for i := range stemBytes {
 			stem = rollStem(stem, word[i])
 		}
+		l.stems = append(l.stems, stem)
 		l.slots[slot(stem)] = true
 	}
 	return l
@@ -79,7 +82,7 @@ func (l *lexicon) spokenIn(line string) bool {
 	var stem uint32
 	for end := range len(line) {
 		stem = rollStem(stem, line[end])
-		if l.slots[slot(stem)] && end+1 >= stemBytes && l.spokenAt(line, end+1-stemBytes) {
+		if l.slots[slot(stem)] && slices.Contains(l.stems, stem) && l.spokenAt(line, end+1-stemBytes) {
 			return true
 		}
 	}

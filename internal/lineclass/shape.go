@@ -1,6 +1,7 @@
 package lineclass
 
 import (
+	"math/bits"
 	"strings"
 	"sync"
 )
@@ -43,6 +44,7 @@ var classes = sync.OnceValue(func() *[256]uint8 {
 // numbers, times, hashes and other words with a digit in them counts as the same.
 func Shape(line string) uint64 {
 	const value = 0x9E3779B97F4A7C15 // Any number stands for a value, so long as no word hashes to it.
+	const letterBits = 7
 	table := classes()
 	var shape uint64
 	afterValue := false
@@ -56,9 +58,13 @@ func Shape(line string) uint64 {
 			continue
 		}
 		start, word := i, uint64(0)
-		for ; i < len(line) && table[line[i]]&(letter|digit) != 0; i++ {
-			kinds |= table[line[i]]
-			word = word*33 + uint64(line[i])
+		for ; i < len(line); i++ {
+			c := line[i]
+			if table[c]&(letter|digit) == 0 {
+				break
+			}
+			kinds |= table[c]
+			word = bits.RotateLeft64(word, letterBits) ^ uint64(c)
 		}
 		// A hash, or a group of a UUID, may happen to hold no digit.
 		const shortestHash, uuidGroup = 7, 4
