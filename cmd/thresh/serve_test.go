@@ -43,7 +43,8 @@ func (u *user) serve() *client {
 func (c *client) call(method string, params object) string {
 	c.Helper()
 	c.calls++
-	if err := json.NewEncoder(c.stdin).Encode(object{"jsonrpc": "2.0", "id": c.calls, "method": method, "params": params}); err != nil {
+	request := object{"jsonrpc": "2.0", "id": c.calls, "method": method, "params": params}
+	if err := json.NewEncoder(c.stdin).Encode(request); err != nil {
 		c.Fatal(err)
 	}
 	var reply struct {
@@ -59,7 +60,9 @@ func (c *client) call(method string, params object) string {
 
 func (c *client) result(session, command, output string) string {
 	c.Helper()
-	return c.call("result", object{"session": session, "id": fmt.Sprint(c.calls), "tool": "bash", "command": command, "exit": 0, "output": output})
+	return c.call("result", object{
+		"session": session, "id": fmt.Sprint(c.calls), "tool": "bash", "command": command, "exit": 0, "output": output,
+	})
 }
 
 func TestServeLeavesSmallResultsAlone(t *testing.T) {
@@ -80,13 +83,17 @@ func TestServeStubIsRedeemedAndNotCutAgain(t *testing.T) {
 	if got := u.run("", "thresh", "recall", key).stdout; got != numbers(1, 50000) {
 		t.Errorf("recalled %d bytes", len(got))
 	}
-	for _, command := range []string{"thresh recall " + key + " --lines 20000-30000", "cd x && /opt/bin/thresh recall " + key + " | sed -n 20000,30000p"} {
+	for _, command := range []string{
+		"thresh recall " + key + " --lines 20000-30000",
+		"cd x && /opt/bin/thresh recall " + key + " | sed -n 20000,30000p",
+	} {
 		if got := c.result("s"+command, command, numbers(20000, 30000)); got != numbers(20000, 30000) {
 			t.Errorf("%s became %.200q", command, got)
 		}
 	}
 	restarted := u.serve()
-	got := restarted.call("call", object{"session": "s", "name": "evict_retrieve", "arguments": object{"key": key, "lines": "20000-20500"}})
+	arguments := object{"key": key, "lines": "20000-20500"}
+	got := restarted.call("call", object{"session": "s", "name": "evict_retrieve", "arguments": arguments})
 	if !strings.Contains(got, numbers(20000, 20500)) {
 		t.Errorf("retrieved %.200q", got)
 	}

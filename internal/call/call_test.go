@@ -45,9 +45,12 @@ func TestChanges(t *testing.T) {
 		input string
 		want  []Change
 	}{
-		"an edit":         {Edit, `{"filePath":"f","oldString":"a","newString":"b"}`, edits("f", ab)},
-		"everywhere":      {Edit, `{"path":"f","old_str":"a","replace_all":true}`, edits("f", Hunk{"a", "", true})},
-		"several edits":   {Edit, `{"path":"f","edits":[{"oldText":"a","newText":"b"},{"new_string":"c"}]}`, edits("f", ab, Hunk{New: "c"})},
+		"an edit":    {Edit, `{"filePath":"f","oldString":"a","newString":"b"}`, edits("f", ab)},
+		"everywhere": {Edit, `{"path":"f","old_str":"a","replace_all":true}`, edits("f", Hunk{"a", "", true})},
+		"several edits": {
+			Edit, `{"path":"f","edits":[{"oldText":"a","newText":"b"},{"new_string":"c"}]}`,
+			edits("f", ab, Hunk{New: "c"}),
+		},
 		"a cell":          {Edit, `{"notebook_path":"f","new_source":"c"}`, edits("f", Hunk{New: "c"})},
 		"a write":         {Write, `{"file_path":"f","content":"x"}`, replaces("f", "x")},
 		"an empty write":  {Write, `{"file_path":"f"}`, replaces("f", "")},
@@ -77,7 +80,9 @@ func TestArgumentTextHasValuesAtAnyDepthAndNoKeys(t *testing.T) {
 
 func TestCarries(t *testing.T) {
 	caps := Caps{Room: 10, LongestLine: 4, Loses: "\r"}
-	for text, want := range map[string]bool{"abc\nabc\n": true, "abcde": false, "a\r\n": false, "a\nb\nc\nd\ne\nf": false} {
+	for text, want := range map[string]bool{
+		"abc\nabc\n": true, "abcde": false, "a\r\n": false, "a\nb\nc\nd\ne\nf": false,
+	} {
 		if caps.Carries(text) != want || !(Caps{}).Carries(text) {
 			t.Errorf("%q: want %v", text, want)
 		}

@@ -46,12 +46,16 @@ func outline(text io.Reader) (string, error) {
 // The real hosts wrote these logs, against a scripted model. Their prompts were taken out.
 func TestReadsEachHostsLog(t *testing.T) {
 	for name, want := range map[string]string{
-		"dsh.jsonl.zstd":        "dsh /tmp/proj > read* > bash(3 构建失败) grep > edit > other(1 Erro) > bash compacted > bash compacted > bash* >",
-		"claude.jsonl":          "claude /tmp/proj > read* > bash(3 构建失败) bash* > edit > other(1 File) > bash* > compacted >",
-		"codex.jsonl":           "codex /tmp/proj > bash* > bash(3 构建失败) bash* > edit > bash* >",
-		"codex-compacted.jsonl": "codex /tmp/proj > bash* > bash(3 构建失败) bash* > compacted > edit > bash* > compacted >",
+		"dsh.jsonl.zstd": "dsh /tmp/proj > read* > bash(3 构建失败) grep > edit > " +
+			"other(1 Erro) > bash compacted > bash compacted > bash* >",
+		"claude.jsonl": "claude /tmp/proj > read* > bash(3 构建失败) bash* > edit > " +
+			"other(1 File) > bash* > compacted >",
+		"codex.jsonl": "codex /tmp/proj > bash* > bash(3 构建失败) bash* > edit > bash* >",
+		"codex-compacted.jsonl": "codex /tmp/proj > bash* > bash(3 构建失败) bash* > " +
+			"compacted > edit > bash* > compacted >",
 		"codex-code-mode.jsonl": "codex /tmp/proj > other* > other > other* >",
-		"pi.jsonl":              "pi /tmp/proj > read* > bash(3 构建失败) bash* > edit > other(1 ENOE) > bash* > compacted > bash* >",
+		"pi.jsonl": "pi /tmp/proj > read* > bash(3 构建失败) bash* > edit > " +
+			"other(1 ENOE) > bash* > compacted > bash* >",
 	} {
 		err := transcript.WithFile(filepath.Join("testdata", name), func(log io.Reader) error {
 			text, _ := io.ReadAll(log)
@@ -121,7 +125,8 @@ func TestCountsNeitherOldNorInheritedCalls(t *testing.T) {
 	stamp, _, _ = strings.Cut(stamp, `"`)
 	since, _ := time.Parse(time.RFC3339, stamp)
 	_, entries, _ := strings.Cut(string(log), "\n")
-	fork := write(t, t.TempDir(), "fork.jsonl", `{"type":"session","parentSession":"a.jsonl","timestamp":"`+stamp+`"}`+"\n"+entries)
+	header := lines(record{"type": "session", "parentSession": "a.jsonl", "timestamp": stamp})
+	fork := write(t, t.TempDir(), "fork.jsonl", header+entries)
 	for _, s := range []Summary{run(t, Options{Since: since}, "testdata/pi.jsonl"), run(t, Options{}, fork)} {
 		if s.Calls != 1 || s.Requests != 2 {
 			t.Errorf("%d calls in %d requests", s.Calls, s.Requests)
@@ -142,7 +147,8 @@ func TestSkipsDamagedFilesAndLeavesNothing(t *testing.T) {
 	write(t, dir, "f.jsonl", strings.Repeat("[", 20<<20))
 	write(t, dir, "notes.txt", "not looked at")
 	s := run(t, Options{}, dir, filepath.Join(dir, "a.jsonl"))
-	if s.Conversations != 1 || s.Calls != 6 || len(s.Skipped) != 4 || len(s.Foreign) != 1 || !strings.HasPrefix(s.Skipped[0].Reason, "line ") {
+	if s.Conversations != 1 || s.Calls != 6 || len(s.Skipped) != 4 || len(s.Foreign) != 1 ||
+		!strings.HasPrefix(s.Skipped[0].Reason, "line ") {
 		t.Errorf("%+v", s)
 	}
 
@@ -187,8 +193,10 @@ func TestChargesAnEditOfLinesOutOfView(t *testing.T) {
 			record{"tool": "read", "path": "big.go", "output": source(1, 3000)},
 			record{"tool": "edit", "path": "big.go", "input": record{"old_string": old}, "output": "ok"})))
 	}
-	seen, unseen := replay(`value1_0 := compute(1, "item")`), replay(fmt.Sprintf(`value1_1777 := compute(%d, "item")`, 1777*7919+1))
-	if seen.EditsMissed != 0 || seen.Cost.Saved() <= 0 || unseen.EditsMissed != 1 || unseen.Cost.Saved() >= 0 || unseen.Dearer != 1 {
+	seen := replay(`value1_0 := compute(1, "item")`)
+	unseen := replay(fmt.Sprintf(`value1_1777 := compute(%d, "item")`, 1777*7919+1))
+	if seen.EditsMissed != 0 || seen.Cost.Saved() <= 0 ||
+		unseen.EditsMissed != 1 || unseen.Cost.Saved() >= 0 || unseen.Dearer != 1 {
 		t.Errorf("%+v\n%+v", seen.Figures, unseen.Figures)
 	}
 }
@@ -197,7 +205,8 @@ func TestChargesAnEditOfLinesOutOfView(t *testing.T) {
 func TestLedgerAgreesWithReplay(t *testing.T) {
 	var records []record
 	for i := range 120 {
-		records = append(records, record{"tool": "read", "path": fmt.Sprint("file", i, ".go"), "output": source(i, 150)})
+		path := fmt.Sprint("file", i, ".go")
+		records = append(records, record{"tool": "read", "path": path, "output": source(i, 150)})
 	}
 	l := &log{Transcript: transcript.Transcript{Window: 100_000, Model: "deepseek"}}
 	options := Options{Count: tokens.Estimate, Model: provider.Model{Name: "claude-opus-5"}}
@@ -232,7 +241,8 @@ func TestNamesCommandsThatLackAReducer(t *testing.T) {
 		record{"tool": "bash", "command": "cd ops && ./deploy status --all | head -99", "output": prose.String()},
 		record{"tool": "bash", "command": "cat notes.txt", "output": source(1, 90)},
 		record{"tool": "bash", "command": "date", "output": "today\n"})))
-	if len(s.Unreduced) != 1 || s.Unreduced[0].Name != "deploy status" || s.Kinds[0].Name != "file reads" || s.Kinds[1].Calls != 3 {
+	if len(s.Unreduced) != 1 || s.Unreduced[0].Name != "deploy status" ||
+		s.Kinds[0].Name != "file reads" || s.Kinds[1].Calls != 3 {
 		t.Errorf("%+v\n%+v", s.Unreduced, s.Kinds)
 	}
 }

@@ -26,7 +26,8 @@ type mcpRig struct {
 func newMCPRig(t *testing.T, session string) mcpRig {
 	home := t.TempDir()
 	r := mcpRig{T: t, cwd: t.TempDir(), options: engine.Options{
-		Dirs: config.Dirs{State: home, Config: home}, Store: store.Store{Dir: home}, Program: func() string { return "thresh" },
+		Dirs: config.Dirs{State: home, Config: home}, Store: store.Store{Dir: home},
+		Program: func() string { return "thresh" },
 	}}
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
@@ -35,7 +36,8 @@ func newMCPRig(t *testing.T, session string) mcpRig {
 	}()
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
-	if r.ClientSession, err = client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil); err != nil {
+	r.ClientSession, err = client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = r.Close() })
@@ -62,7 +64,8 @@ func (r mcpRig) call(session string, tool call.Kind, name string) engine.Call {
 
 func (r mcpRig) retrieve(arguments object, meta mcp.Meta) (text string, isError bool) {
 	r.Helper()
-	result, err := r.CallTool(r.Context(), &mcp.CallToolParams{Name: "evict_retrieve", Arguments: arguments, Meta: meta})
+	params := &mcp.CallToolParams{Name: "evict_retrieve", Arguments: arguments, Meta: meta}
+	result, err := r.CallTool(r.Context(), params)
 	if err != nil || len(result.Content) != 1 || result.StructuredContent != nil {
 		r.Fatalf("want one text, got %+v, %v", result, err)
 	}
@@ -71,7 +74,8 @@ func (r mcpRig) retrieve(arguments object, meta mcp.Meta) (text string, isError 
 
 func TestMCPListsOneReadOnlyTool(t *testing.T) {
 	list, err := newMCPRig(t, "").ListTools(t.Context(), nil)
-	if err != nil || len(list.Tools) != 1 || list.Tools[0].Name != "evict_retrieve" || !list.Tools[0].Annotations.ReadOnlyHint {
+	if err != nil || len(list.Tools) != 1 || list.Tools[0].Name != "evict_retrieve" ||
+		!list.Tools[0].Annotations.ReadOnlyHint {
 		t.Fatalf("got %+v, %v", list, err)
 	}
 }
@@ -97,7 +101,8 @@ func TestMCPSearchesStoredResults(t *testing.T) {
 	r := newMCPRig(t, "main")
 	_, key := r.read("main", "size")
 	r.read("main", "weight")
-	if text, isError := r.retrieve(object{"grep": "size1500 "}, nil); isError || !strings.Contains(text, key) || !strings.Contains(text, "größe 2250000") {
+	text, isError := r.retrieve(object{"grep": "size1500 "}, nil)
+	if isError || !strings.Contains(text, key) || !strings.Contains(text, "größe 2250000") {
 		t.Errorf("got %q", text)
 	}
 }
@@ -106,7 +111,8 @@ func TestMCPGivesASubagentItsText(t *testing.T) {
 	r := newMCPRig(t, "main")
 	r.read("main", "size")
 	_, key := r.read("main/agent", "weight")
-	if text, isError := r.retrieve(object{"key": key, "lines": "2-2"}, nil); isError || !strings.Contains(text, "weight1 ") {
+	text, isError := r.retrieve(object{"key": key, "lines": "2-2"}, nil)
+	if isError || !strings.Contains(text, "weight1 ") {
 		t.Errorf("got %q", text)
 	}
 }
@@ -132,7 +138,9 @@ func TestMCPRetrievalCountsAsSeen(t *testing.T) {
 func TestMCPTellsTheModelOfBadCalls(t *testing.T) {
 	r := newMCPRig(t, "")
 	_, key := r.read("main", "size")
-	for _, arguments := range []object{nil, {"key": "0123456789a"}, {"key": "../config"}, {"key": key, "grep": "("}, {"key": key, "page": 99}} {
+	for _, arguments := range []object{
+		nil, {"key": "0123456789a"}, {"key": "../config"}, {"key": key, "grep": "("}, {"key": key, "page": 99},
+	} {
 		if text, isError := r.retrieve(arguments, nil); !isError || text == "" {
 			t.Errorf("%v: got %.100q, want an error", arguments, text)
 		}

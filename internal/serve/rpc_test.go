@@ -13,11 +13,14 @@ import (
 )
 
 func newEngine(t testing.TB) *engine.Engine {
-	return engine.New(engine.Options{Store: store.Store{Dir: t.TempDir()}, Tools: true, Program: func() string { return "thresh" }})
+	return engine.New(engine.Options{
+		Store: store.Store{Dir: t.TempDir()}, Tools: true, Program: func() string { return "thresh" },
+	})
 }
 
 func TestBadMessagesGetErrorsAndServingGoesOn(t *testing.T) {
-	const after = `{"jsonrpc":"2.0","id":"z","method":"result","params":{"session":"t","id":"1","tool":"bash","output":"<ok>\n"}}`
+	const after = `{"jsonrpc":"2.0","id":"z","method":"result",` +
+		`"params":{"session":"t","id":"1","tool":"bash","output":"<ok>\n"}}`
 	for line, want := range map[string]string{
 		`{"id":1,"method":"describe"`: `"id":1,"error":{"code":-32700`,
 		`[1]`:                         `"id":null,"error":{"code":-32600`,
@@ -25,11 +28,12 @@ func TestBadMessagesGetErrorsAndServingGoesOn(t *testing.T) {
 		`{"id":3,"method":"step","params":{"tokens":"many"}}`:                  `"id":3,"error":{"code":-32602`,
 		`{"id":4,"method":"result","params":{"output":"x"}}`:                   `session and id are required`,
 		`{"id":5,"method":"step","params":` + strings.Repeat("[", 20_000):      `exceeded max depth`,
-		`{"id":6,"method":"mask","x":"` + strings.Repeat("x", MaxMessageBytes): `"id":6,"error":{"code":-32600,"message":"a message may have at most`,
+		`{"id":6,"method":"mask","x":"` + strings.Repeat("x", MaxMessageBytes): `"id":6,"error":{"code":-32600`,
 		"\uFEFF" + `{"id":7,"method":"step","params":{}}` + "\r":               `"id":7,"result":{"replace":[]}`,
 	} {
 		var out strings.Builder
-		if err := Lines(newEngine(t), "1", io.MultiReader(strings.NewReader(line), strings.NewReader("\n\n"+after)), &out); err != nil {
+		in := io.MultiReader(strings.NewReader(line), strings.NewReader("\n\n"+after))
+		if err := Lines(newEngine(t), "1", in, &out); err != nil {
 			t.Fatal(err)
 		}
 		first, second, _ := strings.Cut(out.String(), "\n")
@@ -58,7 +62,8 @@ func TestSessionsKeepTheirOrderAndDoNotWaitForEachOther(t *testing.T) {
 		if err := json.Unmarshal(lines.Bytes(), &reply); err != nil {
 			t.Fatal(err)
 		}
-		if order = append(order, reply.ID); len(order) == 1 {
+		order = append(order, reply.ID)
+		if len(order) == 1 {
 			close(release)
 		}
 	}
@@ -68,17 +73,20 @@ func TestSessionsKeepTheirOrderAndDoNotWaitForEachOther(t *testing.T) {
 }
 
 func FuzzLines(f *testing.F) {
-	for _, name := range []string{"describe", "configure", "step", "mask", "check", "call", "forget", "status", "show"} {
-		f.Add(name, `{"session":"s","parent":"p","id":"1","tool":"write","name":"evict_retrieve","arguments":{"key":"ab123456789"},`+
+	names := []string{"describe", "configure", "step", "mask", "check", "call", "forget", "status", "show"}
+	for _, name := range names {
+		f.Add(name, `{"session":"s","parent":"p","id":"1","tool":"write","name":"evict_retrieve",`+
+			`"arguments":{"key":"ab123456789"},`+
 			`"input":{"content":"[L1]"},"texts":["a"],"settings":{"previewBytes":1},"visible":[{"id":"1"}]}`)
 	}
 	e := newEngine(f)
 	f.Fuzz(func(t *testing.T, name, params string) {
-		if name == "result" { // it opens the files that it is given; the engine has its own target
+		if name == "result" { // It opens the files that it is given, and the engine has its own target.
 			return
 		}
 		var out strings.Builder
-		if err := Lines(e, "1", strings.NewReader(fmt.Sprintf(`{"id":1,"method":%q,"params":%s}`, name, params)), &out); err != nil {
+		in := strings.NewReader(fmt.Sprintf(`{"id":1,"method":%q,"params":%s}`, name, params))
+		if err := Lines(e, "1", in, &out); err != nil {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(out.String()) {

@@ -18,7 +18,8 @@ import (
 // codexRun sends a command's result, having recorded it in the transcript as Codex does.
 func (r *rig) codexRun(command, shown, whole string, exit int) gjson.Result {
 	id := rand.Text()
-	item := fmt.Sprintf(`{"type":"CommandExecution","id":%q,"aggregated_output":%s,"exit_code":%d}`, id, bytes.TrimSpace(hook.Encode(whole)), exit)
+	item := fmt.Sprintf(`{"type":"CommandExecution","id":%q,"aggregated_output":%s,"exit_code":%d}`,
+		id, bytes.TrimSpace(hook.Encode(whole)), exit)
 	r.write("chats/session.jsonl", `{"type":"event_msg","payload":{"type":"item_completed","item":`+item+"}}\n")
 	return r.send("codex shell", fields{"tool_use_id": id, "tool_input.command": command, "tool_response": shown})
 }
@@ -26,7 +27,8 @@ func (r *rig) codexRun(command, shown, whole string, exit int) gjson.Result {
 func TestCodexKeepsTheStatusOrTheResult(t *testing.T) {
 	r := newRig(t)
 	log := "--- FAIL: TestSum (0.00s)\n    sum_test.go:9: got 2\n" + passingLog(100)
-	r.holds(r.codexRun("go test -v", log, log, 3).Get("stopReason").Str, "Process exited with code 3\nOutput:\n", "got 2", "[thresh ")
+	r.holds(r.codexRun("go test -v", log, log, 3).Get("stopReason").Str,
+		"Process exited with code 3\nOutput:\n", "got 2", "[thresh ")
 	r.untouched(r.send("codex shell", fields{"tool_response": log}))
 	r.holds(r.send("codex shell", fields{"tool_response": "token " + newSecret()}).Raw, "unknown code", "[masked ")
 	r.untouched(r.send("codex script", fields{"tool_response": log}))
@@ -44,7 +46,8 @@ func TestCodexIsGivenNothingThatItWouldCut(t *testing.T) {
 	secret := newSecret()
 	text = "token " + secret + "\n" + source("cost", 300)
 	shown := r.codexRun("cat a.go", text, text, 0).Get("stopReason").Str
-	if r.lacks(shown, secret); len(shown) > codex.Room {
+	r.lacks(shown, secret)
+	if len(shown) > codex.Room {
 		t.Errorf("%d bytes", len(shown))
 	}
 }
@@ -56,7 +59,8 @@ func TestCodexShortensWhatItHasCutFromTheWhole(t *testing.T) {
 	cut := warning + passingLog(300) + "\n…5000 tokens truncated…\n" + passingLog(300)
 	r.holds(r.codexRun("go test -v", cut, whole, 1).Raw, "TestMiddle")
 	partial := "... command output truncated for persistence ...\n"
-	r.holds(r.codexRun("go test -v ./b", cut, partial, 0).Get("stopReason").Str, warning, "5000 tokens truncated", "[thresh ")
+	r.holds(r.codexRun("go test -v ./b", cut, partial, 0).Get("stopReason").Str,
+		warning, "5000 tokens truncated", "[thresh ")
 }
 
 func TestNothingRefersToWhatTheHostHasCut(t *testing.T) {
@@ -67,7 +71,8 @@ func TestNothingRefersToWhatTheHostHasCut(t *testing.T) {
 	r.send("claude shell", saved)
 	r.lacks(r.send("claude shell", claudeRun("sed -n 201,300p a.go", middle)).Raw, "same as")
 
-	r.untouched(r.codexRun("cat a.go", "Warning: truncated output (original token count: 5000)\n\n"+code[:900], source("price", 400), 0))
+	cut := "Warning: truncated output (original token count: 5000)\n\n" + code[:900]
+	r.untouched(r.codexRun("cat a.go", cut, source("price", 400), 0))
 	r.lacks(r.codexRun("sed -n 201,300p a.go", middle, middle, 0).Raw, "same as")
 }
 
@@ -82,20 +87,23 @@ const geminiPath = "hookSpecificOutput.tailToolCallRequest.args.file_path"
 
 func geminiRun(output, status string) fields {
 	return fields{
-		"tool_input.command":       "./check",
-		"tool_response.llmContent": "<untrusted_context>\nOutput: " + output + status + "\nProcess Group PGID: 7\n</untrusted_context>",
+		"tool_input.command": "./check",
+		"tool_response.llmContent": "<untrusted_context>\nOutput: " + output + status +
+			"\nProcess Group PGID: 7\n</untrusted_context>",
 	}
 }
 
 func TestGeminiReadsTheShortTextInItsWrapper(t *testing.T) {
 	r := newRig(t)
-	path := r.send("gemini shell", geminiRun("--- FAIL: TestSum (0.00s)\n"+passingLog(100), "\nExit Code: 3")).Get(geminiPath).Str
+	failed := geminiRun("--- FAIL: TestSum (0.00s)\n"+passingLog(100), "\nExit Code: 3")
+	path := r.send("gemini shell", failed).Get(geminiPath).Str
 	inside, outside, _ := strings.Cut(r.read(path), "\nExit Code: 3\nProcess Group PGID: 7\n</untrusted_context>")
 	r.holds(inside, "<untrusted_context>\nOutput: ", "TestSum", "run thresh recall ")
 	r.lacks(inside, "/opt/thresh", "TestCase50")
 	r.holds(outside, "run /opt/thresh recall ")
 
-	r.untouched(r.send("gemini read", fields{"original_request_name": "run_shell_command", "tool_input.file_path": path}))
+	ownRead := fields{"original_request_name": "run_shell_command", "tool_input.file_path": path}
+	r.untouched(r.send("gemini read", ownRead))
 	if _, err := os.Stat(path); err == nil {
 		t.Error("the file is still there")
 	}
@@ -105,14 +113,18 @@ func TestGeminiKeepsItsNoticeOnAPartOfAFile(t *testing.T) {
 	r := newRig(t)
 	notice := gjson.GetBytes(r.payload("gemini range", nil), "tool_response.llmContent").Str
 	const rules = "\n\n--- Newly Discovered Project Context ---\nUse tabs.\n--- End Project Context ---"
-	reply := r.send("gemini range", fields{"tool_input": fields{"file_path": "a.go"}, "tool_response.llmContent": notice + source("price", 1900) + rules})
+	reply := r.send("gemini range", fields{
+		"tool_input":               fields{"file_path": "a.go"},
+		"tool_response.llmContent": notice + source("price", 1900) + rules,
+	})
 	r.holds(r.read(reply.Get(geminiPath).Str), "Showing lines 5-7 of 3001", "[thresh ", rules)
 }
 
 func TestGeminiOnlyMasksOutsideContent(t *testing.T) {
 	r := newRig(t)
-	part := fields{"text": "<untrusted_context>\n" + passingLog(50) + "\ntoken " + newSecret() + "\n</untrusted_context>"}
-	r.holds(r.read(r.send("gemini mcp", fields{"tool_response.llmContent": []fields{part}}).Get(geminiPath).Str), passingLog(50), "[masked ")
+	text := "<untrusted_context>\n" + passingLog(50) + "\ntoken " + newSecret() + "\n</untrusted_context>"
+	reply := r.send("gemini mcp", fields{"tool_response.llmContent": []fields{{"text": text}}})
+	r.holds(r.read(reply.Get(geminiPath).Str), passingLog(50), "[masked ")
 }
 
 func TestGeminiGetsNoReadThatCouldFail(t *testing.T) {
@@ -120,8 +132,12 @@ func TestGeminiGetsNoReadThatCouldFail(t *testing.T) {
 		"a long line":   {line: strings.Repeat("a word or two, ", 140)},
 		"tools.exclude": {file: "settings.json", content: `{"tools": {"exclude": ["read_file"]}} // none`},
 		"tools.core":    {file: "settings.json", content: `{"tools": {"core": ["run_shell_command"]}}`},
-		"a subagent":    {file: "agents/a.md", content: "---\nname: a\ntools:\n  - run_shell_command\n---\nNever use read_file."},
-		"a policy":      {file: "policies/p.toml", content: "[[rule]]\ntoolName = ['read_file']\ndecision = 'ask_user'"},
+		"a subagent": {
+			file: "agents/a.md", content: "---\nname: a\ntools:\n  - run_shell_command\n---\nNever use read_file.",
+		},
+		"a policy": {
+			file: "policies/p.toml", content: "[[rule]]\ntoolName = ['read_file']\ndecision = 'ask_user'",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, secret := newRig(t), newSecret()
@@ -129,7 +145,8 @@ func TestGeminiGetsNoReadThatCouldFail(t *testing.T) {
 				r.write(filepath.Join(".gemini", test.file), test.content)
 			}
 			output := "error: " + test.line + "\n" + passingLog(50)
-			if r.untouched(r.send("gemini shell", geminiRun(output, ""))); r.saved() != 0 {
+			r.untouched(r.send("gemini shell", geminiRun(output, "")))
+			if r.saved() != 0 {
 				t.Errorf("%d tokens are booked as saved", r.saved())
 			}
 			r.lacks(r.send("gemini shell", geminiRun(output+"\ntoken "+secret, "")).Get("reason").Str, secret)
@@ -140,7 +157,8 @@ func TestGeminiGetsNoReadThatCouldFail(t *testing.T) {
 func TestGeminisErrorStaysAnError(t *testing.T) {
 	r := newRig(t)
 	r.untouched(r.send("gemini error", nil))
-	r.holds(r.send("gemini error", fields{"tool_response.error.message": "bad token " + newSecret()}).Raw, `"deny"`, "[masked ")
+	reply := r.send("gemini error", fields{"tool_response.error.message": "bad token " + newSecret()})
+	r.holds(reply.Raw, `"deny"`, "[masked ")
 }
 
 func TestCopilotReadsOnlyItsOwnSavedOutput(t *testing.T) {
@@ -150,7 +168,8 @@ func TestCopilotReadsOnlyItsOwnSavedOutput(t *testing.T) {
 	_, captured, _ := strings.Cut(first, "Saved to: ")
 	naming := func(name string) fields {
 		path := r.write(name, "--- FAIL: TestSum (0.00s)\n"+passingLog(900))
-		return fields{"toolArgs.command": "./check", "toolResult.textResultForLlm": strings.Replace(notice, captured, path, 1)}
+		text := strings.Replace(notice, captured, path, 1)
+		return fields{"toolArgs.command": "./check", "toolResult.textResultForLlm": text}
 	}
 	shown := r.send("copilot saved", naming(filepath.Base(captured))).Get("modifiedResult.textResultForLlm").Str
 	r.holds(shown, "TestSum", "[thresh ", "\n<shellId: 1 completed with exit code 2>")
@@ -160,8 +179,12 @@ func TestCopilotReadsOnlyItsOwnSavedOutput(t *testing.T) {
 // Cursor's payload follows its documentation. It was not captured.
 func TestCursorReplacesOnlyMCPResults(t *testing.T) {
 	r := newRig(t)
-	result := string(hook.Encode(fields{"content": []fields{{"type": "text", "text": passingLog(50)}}, "isError": false}))
-	p := fields{"conversation_id": "c", "cursor_version": "3.0", "hook_event_name": "postToolUse", "tool_name": "MCP:run", "tool_output": result}
+	content := []fields{{"type": "text", "text": passingLog(50)}}
+	result := string(hook.Encode(fields{"content": content, "isError": false}))
+	p := fields{
+		"conversation_id": "c", "cursor_version": "3.0", "hook_event_name": "postToolUse",
+		"tool_name": "MCP:run", "tool_output": result,
+	}
 	r.holds(r.sendAs("cursor", hook.Encode(p)).Get("updated_mcp_tool_output").Raw, "[thresh ", `"isError":false`)
 	p["tool_name"] = "Shell"
 	r.untouched(r.sendAs("cursor", hook.Encode(p)))

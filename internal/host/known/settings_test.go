@@ -62,13 +62,15 @@ func roundTrip(t rapid.TB, host, original string) (installed, left string) {
 	content := []byte(original)
 	for i, binary := range []string{"/old/thresh", "/new/thresh", "/new/thresh"} {
 		edited, err := editSettings(host, binary, content, true)
-		if err != nil || i == 2 && string(edited) != string(content) {
+		changedAgain := i == 2 && string(edited) != string(content)
+		if err != nil || changedAgain {
 			t.Fatalf("step %d: %v\n%s\nbecame\n%s", i, err, content, edited)
 		}
 		content = edited
 	}
 	h, _ := Named(host)
-	if got := string(content); strings.Count(got, "/new/thresh") < len(h.Hooks.Events) || strings.Contains(got, "/old/") {
+	got := string(content)
+	if strings.Count(got, "/new/thresh") < len(h.Hooks.Events) || strings.Contains(got, "/old/") {
 		t.Fatalf("wrong entries:\n%s", got)
 	}
 	if _, err := parseSettings(content); err != nil {
@@ -86,8 +88,10 @@ func TestUninstallingGivesBackTheSameBytes(t *testing.T) {
 	for _, test := range []struct{ host, original string }{
 		{"claude", usersLayouts}, {"claude", crlf(usersLayouts)}, {"claude", byteOrderMark + crlf(usersLayouts)},
 		{"codex", `{"description":"mine"}`}, {"codex", ""}, {"copilot", ""},
-		{"gemini", commented}, {"gemini", crlf(commented)}, {"gemini", "{\n  \"a\": 1 // why\n}\n"}, {"gemini", "{\n  // nothing yet\n}\n"},
-		{"cursor", "{\n    \"version\": 1,\n    \"hooks\": {\n        \"postToolUse\": [{\"command\": \"audit\"}]\n    }\n}\n"},
+		{"gemini", commented}, {"gemini", crlf(commented)},
+		{"gemini", "{\n  \"a\": 1 // why\n}\n"}, {"gemini", "{\n  // nothing yet\n}\n"},
+		{"cursor", "{\n    \"version\": 1,\n    \"hooks\": {\n" +
+			"        \"postToolUse\": [{\"command\": \"audit\"}]\n    }\n}\n"},
 	} {
 		installed, left := roundTrip(t, test.host, test.original)
 		if left != test.original {
@@ -127,10 +131,12 @@ func TestFilesThatTheHostCannotReadAreRefused(t *testing.T) {
 		{"claude", "{\n\"a\": }", "line 2"}, {"claude", "[]", "not a JSON object"},
 		{"claude", `{"hooks": []}`, `"hooks"`}, {"claude", `{"hooks": {"PostToolUse": {}}}`, `"PostToolUse"`},
 	} {
-		if _, err := editSettings(test.host, "/thresh", []byte(test.content), true); err == nil || !strings.Contains(err.Error(), test.cause) {
+		_, err := editSettings(test.host, "/thresh", []byte(test.content), true)
+		if err == nil || !strings.Contains(err.Error(), test.cause) {
 			t.Errorf("%s, %q: %v", test.host, test.content, err)
 		}
-		if left, err := editSettings(test.host, "/thresh", []byte(test.content), false); err != nil || string(left) != test.content {
+		left, err := editSettings(test.host, "/thresh", []byte(test.content), false)
+		if err != nil || string(left) != test.content {
 			t.Errorf("uninstalling from %q: %q, %v", test.content, left, err)
 		}
 	}
@@ -138,9 +144,11 @@ func TestFilesThatTheHostCannotReadAreRefused(t *testing.T) {
 
 func TestEntriesThatTheUserHasMovedOrCopied(t *testing.T) {
 	const ours = `{"type": "command", "command": "thresh hook claude"}`
-	original := `{"hooks": {"PostToolUse": [{"hooks": [` + ours + `]}, {"hooks": [` + theirHook + `, ` + ours + `]}, {"hooks": [` + ours + `]}], "Stop": [{"hooks": [` + ours + `]}]}}`
+	original := `{"hooks": {"PostToolUse": [{"hooks": [` + ours + `]}, {"hooks": [` + theirHook + `, ` + ours + `]}, ` +
+		`{"hooks": [` + ours + `]}], "Stop": [{"hooks": [` + ours + `]}]}}`
 	installed, left := roundTrip(t, "claude", original)
-	if commands := gjson.Get(installed, "hooks.PostToolUse.#.hooks.#.command|@flatten").Array(); len(commands) != 2 || commands[1].Str != "rtk hook claude" {
+	commands := gjson.Get(installed, "hooks.PostToolUse.#.hooks.#.command|@flatten").Array()
+	if len(commands) != 2 || commands[1].Str != "rtk hook claude" {
 		t.Errorf("got %s", installed)
 	}
 	if want := `{"hooks": {"PostToolUse": [ {"hooks": [` + theirHook + `]}]}}`; left != want {
@@ -149,7 +157,8 @@ func TestEntriesThatTheUserHasMovedOrCopied(t *testing.T) {
 }
 
 func TestAnyLayoutKeepsItsCommentsAndValues(t *testing.T) {
-	words := strings.Fields(`{ "a" : [ 1 , { } ] , "hooks" : { "AfterTool" : [ { "hooks" : [ { "command" : "x" } ] } ] , "Other" : [ ] } }`)
+	words := strings.Fields(`{ "a" : [ 1 , { } ] , ` +
+		`"hooks" : { "AfterTool" : [ { "hooks" : [ { "command" : "x" } ] } ] , "Other" : [ ] } }`)
 	gap := rapid.SampledFrom([]string{"", "", " ", "\n", "\r\n\t", " // note\n", "/* note */"})
 	rapid.Check(t, func(t *rapid.T) {
 		original := ""
@@ -181,7 +190,8 @@ func FuzzSettings(f *testing.F) {
 	f.Add(usersLayouts)
 	f.Add(commented)
 	f.Fuzz(func(t *testing.T, original string) {
-		if _, err := editSettings("gemini", "/thresh", []byte(original), true); err == nil && !strings.Contains(original, "thresh") {
+		_, err := editSettings("gemini", "/thresh", []byte(original), true)
+		if err == nil && !strings.Contains(original, "thresh") {
 			checkSurvives(t, original)
 		}
 	})

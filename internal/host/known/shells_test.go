@@ -29,7 +29,8 @@ func TestCopilotsLaterOutputIsShortened(t *testing.T) {
 	for _, name := range []string{"read_bash", "read_powershell"} {
 		r := newRig(t)
 		reply := r.send("copilot shell", fields{
-			"toolName": name, "toolArgs": fields{"shellId": "0"}, "toolResult.textResultForLlm": passingLog(50) + status,
+			"toolName": name, "toolArgs": fields{"shellId": "0"},
+			"toolResult.textResultForLlm": passingLog(50) + status,
 		})
 		shown := reply.Get("modifiedResult.textResultForLlm").Str
 		r.holds(shown, "[thresh ", status)
