@@ -69,7 +69,9 @@ func needBash(t *testing.T) {
 // isolated returns variables that keep thresh and git away from the user's own files.
 func isolated(home string) []string {
 	return []string{
-		"HOME=" + home, "THRESH_HOME=" + filepath.Join(home, "thresh"), "GORACE=" + os.Getenv("GORACE"), "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + home, "THRESH_HOME=" + filepath.Join(home, "thresh"),
+		"GORACE=" + os.Getenv("GORACE"), "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
+		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=t", "GIT_AUTHOR_EMAIL=t@example.invalid", "GIT_COMMITTER_NAME=t", "GIT_COMMITTER_EMAIL=t@example.invalid",
 	}
 }
