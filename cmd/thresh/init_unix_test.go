@@ -53,22 +53,28 @@ func (u *user) fails(line string, parts ...string) {
 
 func TestInitTouchesOnlyItsOwnEntries(t *testing.T) {
 	u, _ := newInstaller(t)
-	u.must(`cd; mkdir .claude .codex .gemini .copilot .cursor dotfiles; echo '` + theirHooks + `' >dotfiles/claude.json; echo {} >dotfiles/codex.json
-		chmod 640 dotfiles/*; ln -s ../dotfiles/claude.json .claude/settings.json; ln -s ../dotfiles/codex.json .codex/hooks.json`)
+	u.must(`cd; mkdir .claude .codex .gemini .copilot .cursor dotfiles
+		echo '` + theirHooks + `' >dotfiles/claude.json; echo {} >dotfiles/codex.json
+		chmod 640 dotfiles/*
+		ln -s ../dotfiles/claude.json .claude/settings.json; ln -s ../dotfiles/codex.json .codex/hooks.json`)
 	before := u.must(listHome)
-	if shown := u.must("thresh init --dry-run"); u.must(listHome) != before || !strings.Contains(shown, "+++ ") || strings.Contains(shown, "OpenCode") {
+	shown := u.must("thresh init --dry-run")
+	if u.must(listHome) != before || !strings.Contains(shown, "+++ ") || strings.Contains(shown, "OpenCode") {
 		t.Errorf("a dry run printed:\n%s", shown)
 	}
 	u.must("thresh init")
 	once := u.must(listHome)
-	if again := u.must("thresh init " + hookHosts); u.must(listHome) != once || strings.Count(again, "up to date") != 5 {
+	again := u.must("thresh init " + hookHosts)
+	if u.must(listHome) != once || strings.Count(again, "up to date") != 5 {
 		t.Errorf("a second run printed:\n%s", again)
 	}
 	linked := u.must("cd; test -L .claude/settings.json && ls -l dotfiles/claude.json && cat dotfiles/claude.json")
-	if !strings.HasPrefix(linked, "-rw-r-----") || !strings.Contains(linked, `"audit"`) || !strings.Contains(linked, " hook claude ") {
+	if !strings.HasPrefix(linked, "-rw-r-----") || !strings.Contains(linked, `"audit"`) ||
+		!strings.Contains(linked, " hook claude ") {
 		t.Errorf("the linked file: %s", linked)
 	}
-	if u.must("thresh init --uninstall"); u.must(listHome) != before {
+	u.must("thresh init --uninstall")
+	if u.must(listHome) != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, u.must(listHome))
 	}
 }
@@ -77,8 +83,10 @@ func TestInitForAProject(t *testing.T) {
 	u, _ := newInstaller(t)
 	before := u.must(listHome)
 	u.must("mkdir .git sub; : >.git/HEAD; cd sub; thresh init --project " + hookHosts)
-	u.must("ls .claude/settings.json .codex/hooks.json .gemini/settings.json .github/hooks/thresh.json .cursor/hooks.json; thresh doctor claude gemini")
-	if left := u.must("thresh init --project --uninstall >/dev/null; ls -A"); left != ".git\nsub\n" || u.must(listHome) != before {
+	u.must("ls .claude/settings.json .codex/hooks.json .gemini/settings.json")
+	u.must("ls .github/hooks/thresh.json .cursor/hooks.json && thresh doctor claude gemini")
+	left := u.must("thresh init --project --uninstall >/dev/null; ls -A")
+	if left != ".git\nsub\n" || u.must(listHome) != before {
 		t.Errorf("left in the project: %s", left)
 	}
 	u.fails("thresh init dsh --project", "--profile")
@@ -89,7 +97,8 @@ func TestInitSaysWhyItCannot(t *testing.T) {
 	u.fails("thresh init", "found no agent host")
 	u.fails("thresh init clause", `"clause"`, "claude")
 	u.fails("thresh init claude --rtk", "for dsh")
-	u.must(`cd; mkdir .claude .codex .cursor; echo '{} // mine' >.claude/settings.json; ln -s gone .codex/hooks.json; echo {} >.cursor/hooks.json; chmod 444 .cursor/*`)
+	u.must(`cd; mkdir .claude .codex .cursor; echo '{} // mine' >.claude/settings.json
+		ln -s gone .codex/hooks.json; echo {} >.cursor/hooks.json; chmod 444 .cursor/*`)
 	before := u.must(listHome)
 	u.fails("thresh init", "settings.json was left untouched: it has a comment", "broken link", "read-only")
 	if after := u.must(listHome); after != before {
@@ -121,7 +130,10 @@ func TestInstalledLinesRunInAnyShellAndOutliveTheBinary(t *testing.T) {
 
 func TestHookAlwaysExitsZero(t *testing.T) {
 	u := newUser(t)
-	for _, line := range []string{"hook", "hook nobody", "hook claude --new-flag x", "hook --new-flag codex", "hook gemini <&-", "hook copilot </"} {
+	for _, line := range []string{
+		"hook", "hook nobody", "hook claude --new-flag x", "hook --new-flag codex",
+		"hook gemini <&-", "hook copilot </",
+	} {
 		if r := u.run("{bad", "bash", "-c", "thresh "+line); r != (result{stdout: "{}\n"}) {
 			t.Errorf("%s: %+v", line, r)
 		}
@@ -131,16 +143,21 @@ func TestHookAlwaysExitsZero(t *testing.T) {
 func TestDoctorNamesTheFix(t *testing.T) {
 	u, _ := newInstaller(t)
 	u.fails("thresh doctor", "not installed in any", "thresh init")
-	if report := u.must("thresh init claude gemini copilot cursor pi opencode >/dev/null; thresh doctor"); strings.Count(report, "passed through") != 6 {
+	report := u.must("thresh init claude gemini copilot cursor pi opencode >/dev/null; thresh doctor")
+	if strings.Count(report, "passed through") != 6 {
 		t.Errorf("got:\n%s", report)
 	}
 	u.fails("thresh doctor codex", "thresh init codex")
 	u.fails(`"$SOURCE" doctor`, "stale binary", "thresh init gemini", "thresh init pi")
 	u.fails("THRESH_HOME=/dev/null/thresh thresh doctor", "cannot be written", "THRESH_HOME")
-	u.fails("echo 'keepDays = 1' >.thresh.toml; echo 'kepDays = 1' >~/thresh/config.toml; thresh doctor", "kepDays", ".thresh.toml is untrusted", "filters trust")
-	u.must(`echo '{"disableAllHooks": true, "hooks": {"PreToolUse": [{"hooks": [{"command": "rtk hook claude"}]}]}}' >~/.claude/settings.json
+	u.fails("echo 'keepDays = 1' >.thresh.toml; echo 'kepDays = 1' >~/thresh/config.toml; thresh doctor",
+		"kepDays", ".thresh.toml is untrusted", "filters trust")
+	const rtkHooks = `{"PreToolUse": [{"hooks": [{"command": "rtk hook claude"}]}]}`
+	u.must(`echo '{"disableAllHooks": true, "hooks": ` + rtkHooks + `}' >~/.claude/settings.json
 		echo {} >~/.copilot/hooks/rtk-rewrite.json; thresh init claude`)
 	u.fails("thresh doctor claude", "rtk is also active", "disableAllHooks")
 	u.fails("thresh doctor copilot", "rtk-rewrite.json")
+	u.fails(`echo '{"time":"2999-01-01T00:00:00Z","cause":"nil map","stack":["reduce.x x.go:7"]}' >~/thresh/panics.log
+		thresh doctor`, "nil map", "x.go:7", "panics.log")
 	u.fails("echo , >>~/.gemini/settings.json; thresh doctor gemini", "not valid JSON")
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +13,7 @@ import (
 	"thresh/internal/engine"
 	"thresh/internal/host"
 	"thresh/internal/install"
+	"thresh/internal/sheet"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -34,6 +37,7 @@ func (a *app) doctor(ctx context.Context, names []string) error {
 	var check checkUp
 	check.report("store", a.dirs.State, a.storeFaults()...)
 	check.report("settings", "no problems", a.settingsFaults()...)
+	check.report("engine", "no fault of its own in the last week", a.panicFaults()...)
 
 	anywhere := false
 	for _, h := range hosts {
@@ -106,6 +110,22 @@ func (a *app) storeFaults() []install.Fault {
 		}}
 	}
 	return nil
+}
+
+// panicFaults reports the newest panic of the last week.
+func (a *app) panicFaults() []install.Fault {
+	const week = 7 * 24 * time.Hour
+	panics := engine.PanicsSince(a.store(), time.Now().Add(-week))
+	if len(panics) == 0 {
+		return nil
+	}
+	last := panics[len(panics)-1]
+	return []install.Fault{{
+		Problem: fmt.Sprintf("thresh's own code failed %s in the last week, last on %s: %s, in %s",
+			sheet.Count(len(panics), "time"), last.Time.Local().Format(time.DateTime), last.Cause, last.Stack[0]),
+		Fix: "upgrade thresh, or report it with " + filepath.Join(a.dirs.State, engine.PanicsLog) +
+			", which holds no result's text; then delete that file",
+	}}
 }
 
 func (a *app) settingsFaults() []install.Fault {

@@ -104,7 +104,8 @@ func (s *shaper) keep(text string) string {
 // shape returns the shortest form that keeps the promises. If a stage fails, that is text itself.
 func (s *shaper) shape(text string) (f form) {
 	defer func() {
-		if recover() != nil {
+		if cause := recover(); cause != nil {
+			s.engine.NotePanic(cause)
 			f = form{text: text}
 		}
 		f.source = text

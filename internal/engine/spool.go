@@ -100,7 +100,8 @@ func (j *job) describeSpooled(s *spool, key string) storedText {
 // reduceExcerpt returns the excerpt as the reducers have marked it, or unmarked if one of them fails.
 func (j *job) reduceExcerpt(excerpt *evict.Excerpt) (page *sheet.Sheet) {
 	defer func() {
-		if recover() != nil {
+		if cause := recover(); cause != nil {
+			j.engine.NotePanic(cause)
 			page = excerpt.Sheet()
 		}
 	}()

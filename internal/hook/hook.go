@@ -97,7 +97,13 @@ func (e *Event) answer(protocol *Protocol) (reply []byte, answered bool) {
 func (e *Event) within(deadline time.Duration, work func()) bool {
 	ended := make(chan bool, 1)
 	go func() {
-		defer func() { ended <- recover() == nil }()
+		defer func() {
+			cause := recover()
+			if cause != nil {
+				e.engine.NotePanic(cause)
+			}
+			ended <- cause == nil
+		}()
 		work()
 	}()
 	select {

@@ -16,7 +16,7 @@ type object = map[string]any
 // Lines serves the protocol of docs/protocol.md until in ends.
 func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error {
 	host, _ := known.Named(e.Host)
-	return serveLines(in, out, map[string]method{
+	return serveLines(in, out, e.NotePanic, map[string]method{
 		"describe": typed(func(struct{}) (any, error) {
 			tools, prompt := e.Describe()
 			return object{"version": version, "tools": tools, "prompt": prompt}, nil
@@ -50,7 +50,8 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 		"call": typed(func(p toolParams) (any, error) {
 			text, err := e.Call(p.toolCall(host))
 			if err != nil {
-				return object{"text": err.Error(), "isError": true}, nil //nolint:nilerr // the model reads it as the tool's answer
+				//nolint:nilerr // The model reads it as the tool's answer.
+				return object{"text": err.Error(), "isError": true}, nil
 			}
 			return object{"text": text}, nil
 		}),

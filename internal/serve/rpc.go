@@ -68,6 +68,7 @@ func typed[P any](handle func(P) (any, error)) method {
 // The JSON-RPC libraries offer one or the other, and end the connection at a bad line.
 type connection struct {
 	methods map[string]method
+	onPanic func(cause any)
 	slots   chan struct{}
 	running sync.WaitGroup
 
@@ -76,9 +77,10 @@ type connection struct {
 	out    *json.Encoder
 }
 
-func serveLines(in io.Reader, out io.Writer, methods map[string]method) error {
+func serveLines(in io.Reader, out io.Writer, onPanic func(cause any), methods map[string]method) error {
 	c := &connection{
 		methods: methods,
+		onPanic: onPanic,
 		slots:   make(chan struct{}, maxPending),
 		latest:  map[string]chan struct{}{},
 		out:     json.NewEncoder(out),
@@ -177,7 +179,8 @@ func (c *connection) answer(line []byte) {
 func (c *connection) call(name string, params []byte) (result any, failure *rpcError) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result, failure = nil, &rpcError{internalError, fmt.Sprint("internal error: ", cause)}
+			c.onPanic(cause)
+			result, failure = nil, &rpcError{internalError, "internal error; `thresh doctor` says where"}
 		}
 	}()
 	handle := c.methods[name]

@@ -55,7 +55,7 @@ func TestSessionsKeepTheirOrderAndDoNotWaitForEachOther(t *testing.T) {
 		fmt.Fprintf(&in, `{"id":%d,"method":%q,"params":{"session":%q}}`+"\n", id, name, session)
 	}
 	replies, out := io.Pipe()
-	go func() { out.CloseWithError(serveLines(strings.NewReader(in.String()), out, methods)) }()
+	go func() { out.CloseWithError(serveLines(strings.NewReader(in.String()), out, func(any) {}, methods)) }()
 	var order []int
 	for lines := bufio.NewScanner(replies); lines.Scan(); {
 		var reply struct{ ID int }
