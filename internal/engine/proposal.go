@@ -34,7 +34,7 @@ func (e *Engine) Propose(call Call) *Proposal {
 	j := e.begin(call)
 	j.noteBaseline(call.Output)
 	p := &Proposal{job: j}
-	p.take(j.shortest())
+	p.take(j.firstForm(j.shortest()))
 	switch {
 	case !p.Changed || call.Carries(p.Text):
 	case !p.HidesSecret():
@@ -76,7 +76,13 @@ func (p *Proposal) Commit(shown string) Report {
 			f = j.uncut()
 		}
 	}
-	report := j.finish(f, shown)
+	report := Report{Text: shown, Key: f.key, Stages: f.stages, Cuts: f.omitted}
+	if !j.isRecorded(shown) {
+		report = j.finish(f, shown)
+	} else if j.call.Tool.ChangesFiles() {
+		// Two edits of a file can be confirmed in the same words, and references must hear of both.
+		j.remember(f, report)
+	}
 	report.Changed = shown != j.original
 	return report
 }

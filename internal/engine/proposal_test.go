@@ -51,3 +51,27 @@ func TestAProposalStaysWithinWhatTheHostCarries(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSameCallTwiceGivesTheSameBytesAndIsBookedOnce(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	file := goSource("Ship", 40)
+	h.bash("echo small", 0, "small\n")
+	h.read("/p/ship.go", 0, file)
+	h.read("/p/ship.go", 1, file[:100])
+	h.read("/p/big.go", 0, goSource("Big", 900))
+	h.send(Call{Origin: Origin{Tool: Edit, Path: "/p/a.go"}, Input: input("new_string", "x"), Output: "ok"})
+	// The second run makes the conversation back off from the cut that the first one got.
+	h.bash("go test -v", 0, goTest())
+	h.bash("go test -v", 0, goTest())
+
+	booked := len(h.records)
+	h.restart()
+	for _, first := range h.context {
+		if again := h.Result(first.call).Text; again != first.text {
+			t.Errorf("call %s gave\n%.300s\nand then\n%.300s", first.call.ID, first.text, again)
+		}
+	}
+	if len(h.records) != booked {
+		t.Errorf("booked again: %+v", h.records[booked:])
+	}
+}

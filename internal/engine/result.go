@@ -53,12 +53,9 @@ func (e *Engine) begin(call Call) *job {
 	j.pinned = isOurs(&call) || call.Retrieved || call.MaskOnly || j.hint.Recall != nil || isInstruction(&call, j.hint)
 	j.verbatim = call.MaskOnly || j.hint.Off || excluded(p.Settings.ExcludeCommands, j.pipelines) ||
 		j.pinned && call.Tool != Read || j.conversation != nil && j.conversation.off
-	if c := j.conversation; c != nil && c.byID[call.ID] != nil && !c.byID[call.ID].Gone && !call.Blind {
-		c.record(event{Toggled: []string{call.ID}}) // the host has sent the call again, and will show only this answer
-	}
 	if c := j.conversation; c != nil {
 		j.place()
-		j.follow(c, c.entries)
+		j.follow(c, j.entriesBefore())
 		j.refers = j.refers && !call.Blind && len(call.Command) <= maxKeptCommand
 	}
 	return j
