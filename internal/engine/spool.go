@@ -62,7 +62,7 @@ func (j *job) read(output io.Reader, exit func() *int, uncut io.Writer) (form, e
 	// Whether the call is a repeat is known only at the end, so there must be enough for either.
 	s := spool{writer: writer, source: evict.NewSourceDigest(j.hint, j.previewBytes(false)*generosity)}
 	if s.source == nil {
-		s.excerpt = evict.NewExcerpt()
+		s.excerpt, s.rows = evict.NewExcerpt(), j.newRowSurvey()
 	}
 	key, unstored, err := s.drain(text)
 	if err != nil {
@@ -79,8 +79,12 @@ func (j *job) read(output io.Reader, exit func() *int, uncut io.Writer) (form, e
 	if s.excerpt != nil {
 		lost = s.excerpt.Lost(sheet.Ticket{Key: key})
 	}
-	f := j.preview(stored, j.previewBytes(stored.failed)-len(lost))
-	f.text += lost
+	budget, rows := j.previewBytes(stored.failed)-len(lost), ""
+	if !stored.failed && lost == "" {
+		rows = s.rows.report(budget * 2 / 3)
+	}
+	f := j.preview(stored, budget-len(rows))
+	f.text += rows + lost
 	f.fingerprint, f.again = fingerprint, again
 	return f, nil
 }
@@ -117,6 +121,7 @@ type spool struct {
 	writer  *store.Writer
 	source  evict.SourceDigest // It is nil for a program's output.
 	excerpt *evict.Excerpt     // It is nil for anything else.
+	rows    rowSurvey
 	stub    evict.Stub
 	partial string // The start of a line that the last chunk did not end.
 	midLine bool
@@ -204,6 +209,7 @@ func (s *spool) add(line string, stored bool) {
 		s.source.Add(s.stub.Lines, line)
 	case stored:
 		s.excerpt.Add(line)
+		s.rows.add(line)
 	default:
 		s.excerpt.AddLost(line)
 	}
