@@ -2,6 +2,7 @@ package records
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -86,6 +87,7 @@ type column struct {
 	last    cell
 	values  tally[string]
 	shapes  tally[uint64]
+	stems   tally[string] // the start of a value of several parts, such as an address's network
 	changes [][2]cell
 	changed int
 
@@ -124,6 +126,9 @@ func (c *column) add(value cell, remembered *int) {
 		c.addNumber(reading{number: number, cell: value})
 	} else if !c.shapes.full {
 		shape = shapeOf(value.value)
+	}
+	if !isNumber && !c.stems.full {
+		c.stems.add(value.value[:max(0, strings.IndexAny(value.value, ".-_:/"))], value)
 	}
 	if !c.shapes.full {
 		c.shapes.add(shape, value)

@@ -7,12 +7,13 @@ import (
 )
 
 const (
-	maxTableDepth   = 10 // bounds the passes over a document
-	minKeyedRecords = 8  // members that make an object a table
-	minTextBytes    = 1 << 10
-	minTextLines    = 8
-	maxTexts        = 10 // records whose texts are shown apart; more are better left in their rows
-	longListBytes   = 16 << 10
+	maxTableDepth     = 10 // bounds the passes over a document
+	minKeyedRecords   = 8  // members that make an object a table
+	minTextBytes      = 1 << 10
+	minTextLines      = 8
+	maxTexts          = 10 // records whose texts are shown apart; more are better left in their rows
+	maxNestingRecords = 20
+	longListBytes     = 16 << 10
 )
 
 // A Part is a piece of a JSON document, as the model reads it. Just one of JSON, Table and Text is set.
@@ -102,8 +103,9 @@ func (w *documentWriter) table(v *Value) (Part, bool) {
 		return Part{}, false
 	}
 	set, nested := flatten(records, indexes(len(records)), noun)
-	// Where the lists within the records are the bulk, they make the better tables.
-	if set == nil || (2*nested > len(v.Raw) && nested > len(records)*minTextBytes/2) {
+	// Where the lists within a few records are the bulk, they make the better tables.
+	nestsTables := len(records) <= maxNestingRecords && 2*nested > len(v.Raw) && nested > len(records)*minTextBytes/2
+	if set == nil || nestsTables {
 		return Part{}, false
 	}
 	layout := set.layOut()

@@ -14,19 +14,30 @@ const (
 	gutterRows     = 200 // the first rows, from which the columns are learnt
 )
 
-// onScreen yields the offset of each character of line, with its column on a terminal.
-func onScreen(line string) iter.Seq2[int, int] {
+// A grid is a way to count columns. A terminal gives a Chinese character two, but some tools pad as if it took one.
+type grid int
+
+const (
+	characters grid = iota
+	terminal
+)
+
+func (g grid) width(r rune) int {
+	if r < utf8.RuneSelf || g == characters || isBar(r) {
+		return 1
+	}
+	return runewidth.RuneWidth(r)
+}
+
+// columnsOf yields the offset of each character of line, with its column.
+func (g grid) columnsOf(line string) iter.Seq2[int, int] {
 	return func(yield func(offset, column int) bool) {
 		column := 0
 		for offset, r := range line {
 			if !yield(offset, column) {
 				return
 			}
-			if r < utf8.RuneSelf || isBar(r) {
-				column++
-			} else {
-				column += runewidth.RuneWidth(r)
-			}
+			column += g.width(r)
 		}
 	}
 }
@@ -36,7 +47,7 @@ func isBar(r rune) bool { return r == '|' || r == '│' || r == '┃' || r == '�
 // barsOf returns what stands between the bars of line, and the bars' columns.
 func barsOf(line string) (cells []string, columns []int) {
 	from := 0
-	for offset, column := range onScreen(line) {
+	for offset, column := range terminal.columnsOf(line) {
 		if c := line[offset]; c != '|' && c < utf8.RuneSelf {
 			continue
 		}
@@ -47,14 +58,11 @@ func barsOf(line string) (cells []string, columns []int) {
 	return append(cells, line[from:]), columns
 }
 
-// cutAtBars cuts line only at the bars that stand in the given columns.
-func cutAtBars(line string, columns []int) []string { return cutAt(line, columns, isBar) }
-
 // cutAt cuts line at the given columns. It returns nil if anything but a border stands in one.
-func cutAt(line string, columns []int, isBorder func(rune) bool) []string {
+func (g grid) cutAt(line string, columns []int, isBorder func(rune) bool) []string {
 	cells := make([]string, 0, len(columns)+1)
 	from := 0
-	for offset, column := range onScreen(line) {
+	for offset, column := range g.columnsOf(line) {
 		if len(cells) == len(columns) {
 			break
 		}
@@ -74,9 +82,21 @@ func cutAt(line string, columns []int, isBorder func(rune) bool) []string {
 func readPadded(lines []string, from int) (Table, bool) {
 	header := lines[from]
 	if len(header) > maxHeaderBytes || !strings.Contains(strings.TrimSpace(header), "  ") ||
-		strings.ContainsAny(header, "\t=|{\"") || slices.ContainsFunc(strings.Fields(header), startsWithDigit) {
+		strings.ContainsAny(header, "\t={\"") || slices.ContainsFunc(strings.Fields(header), startsWithDigit) {
 		return Table{}, false
 	}
+	isWide := func(line string) bool { return utf8.RuneCountInString(line) < len(line) }
+	table, ok := terminal.readPadded(lines, from)
+	if (!ok || table.loose) && slices.ContainsFunc(lines[from:from+minTableRows], isWide) {
+		if other, found := characters.readPadded(lines, from); found && (!ok || len(other.Rows) > len(table.Rows)) {
+			return other, true
+		}
+	}
+	return table, ok
+}
+
+func (g grid) readPadded(lines []string, from int) (Table, bool) {
+	header := lines[from]
 	body := lines[from+1 : min(len(lines), from+1+gutterRows)]
 	if end := slices.Index(body, ""); end >= 0 {
 		body = body[:end]
@@ -86,12 +106,12 @@ func readPadded(lines []string, from int) (Table, bool) {
 		body, minGutters = body[1:], 1
 	}
 	// The first rows are enough to turn down most text, which keeps the search linear.
-	if len(body) < minTableRows || len(gutters(header, body[:minTableRows])) < minGutters {
+	if len(body) < minTableRows || len(g.gutters(header, body[:minTableRows])) < minGutters {
 		return Table{}, false
 	}
-	columns := gutters(header, body)
+	columns := g.gutters(header, body)
 	split := func(line string) []string {
-		cells := cutAt(line, columns, func(r rune) bool { return r == ' ' })
+		cells := g.cutAt(line, columns, func(r rune) bool { return r == ' ' })
 		if 2*len(cells) <= len(columns)+1 {
 			return nil // such as a count of rows, under the table
 		}
@@ -101,22 +121,24 @@ func readPadded(lines []string, from int) (Table, bool) {
 	if len(columns) < minGutters || !isHeader(names) {
 		return Table{}, false
 	}
-	rows, to := readRows(lines, from+1, split)
-	trimPadding(rows, false)
-	table, ok := newPlainTable(names, rows, from, to, split)
-	table.padded = true
-	return table, ok
+	d := readRows(lines, from, from+1, split)
+	d.padded = true
+	trimPadding(d.rows, false)
+	return d.finish(names)
 }
 
 func startsWithDigit(text string) bool { return isDigit(text[0]) }
 
 // gutters returns a column of the screen within each gap that runs down through the header and most rows.
-func gutters(header string, rows []string) []int {
-	width := runewidth.StringWidth(strings.TrimRight(header, " "))
+func (g grid) gutters(header string, rows []string) []int {
+	width := 0
+	for _, r := range strings.TrimRight(header, " ") {
+		width += g.width(r)
+	}
 	titled, filled := make([]int, width), make([]int, width)
-	countFilled(titled, header)
+	g.countFilled(titled, header)
 	for _, row := range rows {
-		countFilled(filled, row)
+		g.countFilled(filled, row)
 	}
 	var columns []int
 	hasValues := false // since the last gutter
@@ -142,7 +164,7 @@ func gutters(header string, rows []string) []int {
 		// A few values may overflow their column. Their rows stay as printed.
 		const overflowing = 4
 		emptiest := slices.Min(gap)
-		withinName := len(gap) == 1 && (!hasValues || emptiest > 0 && !mostOf(len(rows)-emptiest, len(rows)))
+		withinName := len(gap) == 1 && (!hasValues || !mostOf(len(rows)-emptiest, len(rows)))
 		if overflowing*emptiest <= len(rows) && !withinName && !continuesName(titled, filled, from, column) {
 			columns, hasValues = append(columns, from+widestRun(gap, emptiest)), false
 		}
@@ -176,8 +198,8 @@ func widestRun(gap []int, count int) int {
 	return best
 }
 
-func countFilled(counts []int, line string) {
-	for offset, column := range onScreen(line) {
+func (g grid) countFilled(counts []int, line string) {
+	for offset, column := range g.columnsOf(line) {
 		if column >= len(counts) {
 			return
 		}
@@ -186,7 +208,7 @@ func countFilled(counts []int, line string) {
 		}
 		counts[column]++
 		r, _ := utf8.DecodeRuneInString(line[offset:])
-		if r >= utf8.RuneSelf && column+1 < len(counts) && runewidth.RuneWidth(r) > 1 {
+		if column+1 < len(counts) && g.width(r) > 1 {
 			counts[column+1]++
 		}
 	}

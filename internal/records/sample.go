@@ -1,10 +1,8 @@
 package records
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"thresh/internal/sheet"
 )
@@ -13,10 +11,8 @@ const (
 	// GapBytes is about what it costs to mark a stretch of rows as left out.
 	GapBytes = 32
 
-	edgeRows     = 2   // shown from each end, whatever the budget
-	evenRows     = 6   // shown from even distances, for the trend
-	maxNamedRows = 300 // records that are listed by their id alone
-	maxNameBytes = 160 // on average, of an id or a title
+	edgeRows = 2 // shown from each end, whatever the budget
+	evenRows = 6 // shown from even distances, for the trend
 )
 
 // A Budget is the bytes that a sample may take.
@@ -152,103 +148,4 @@ func Gaps(rows []string) func(yield func(from, to int) bool) {
 			from = to
 		}
 	}
-}
-
-// sampleColumns keeps every record's id and title, and as many of the other columns as fit.
-func (s *Set) sampleColumns(sv *survey, budget Budget) (Sample, bool) {
-	columns, names, widths := sv.kinds[s.Kinds[0]].columns, s.Kinds[0].Columns, s.widths()
-	kept := s.nameColumns(columns, widths)
-	spare := budget.Most * 3 / 4 // the rest is for the summary, and for the values that stand out
-	for _, c := range kept {
-		spare -= widths[c] + len(names[c]) + 1
-	}
-	if len(kept) == 0 || spare < 0 {
-		return Sample{}, false
-	}
-	others := slices.DeleteFunc(s.layOut().listed, func(c int) bool { return slices.Contains(kept, c) })
-	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
-	spare -= budget.Most - max(budget.Fill, budget.Most/2)
-	for _, c := range others {
-		if spare -= widths[c] + len(names[c]) + 1; spare >= 0 {
-			kept = append(kept, c)
-		}
-	}
-	slices.Sort(kept)
-
-	cells := make([][]string, len(s.Rows))
-	for i, row := range s.Rows {
-		cells[i] = pick(row.Values, kept)
-	}
-	spare = budget.Most / 10
-	for _, f := range sv.finds() {
-		if f.column == wholeRow || slices.Contains(kept, f.column) {
-			continue
-		}
-		extra := names[f.column] + "=" + s.Rows[f.at].Values[f.column]
-		if len(extra) < min(spare, 2*maxNameBytes) && !slices.Contains(cells[f.at], extra) {
-			cells[f.at], spare = append(cells[f.at], extra), spare-len(extra)-1
-		}
-	}
-	left := slices.DeleteFunc(indexes(len(names)), func(c int) bool { return slices.Contains(kept, c) })
-	return Sample{
-		Form:    s.tabulate(pick(names, kept), cells, nil),
-		Omits:   fmt.Sprintf("%d of %d columns", len(left), len(names)),
-		Summary: describeColumns(names, columns, left, budget.Most/8),
-	}, len(left) > 0
-}
-
-// nameColumns returns the columns that tell a reader which record a row is: its title and first ids.
-func (s *Set) nameColumns(columns []column, widths []int) []int {
-	const maxIDs = 2
-	var ids []int
-	title := -1
-	for c := range columns {
-		first := s.Rows[0].Values[c]
-		varies := columns[c].values.full || 2*len(columns[c].values.entries) > len(s.Rows)
-		switch {
-		case !varies || widths[c] > maxNameBytes*len(s.Rows) || strings.Contains(first, "://"):
-		case title < 0 && !columns[c].isNumeric() && readsAsTitle(first):
-			title = c
-		case len(ids) < maxIDs && columns[c].holdsIDs():
-			ids = append(ids, c)
-		}
-	}
-	if title >= 0 {
-		return append(ids, title)
-	} else if len(s.Rows) <= maxNamedRows {
-		return ids
-	}
-	return nil
-}
-
-// readsAsTitle reports whether text is a few words, in a script with spaces or without.
-func readsAsTitle(text string) bool {
-	return text != "" && isLetter(text[0]) && (strings.Contains(text, " ") || text[len(text)-1] >= 0x80)
-}
-
-// describeColumns says what the columns that are left out hold, and then names those it has no room for.
-func describeColumns(names []string, columns []column, left []int, size int) []string {
-	lines := []string{"[Every row is here, but not these columns, except for a value that stands out:]"}
-	var unnamed []string
-	for _, c := range left {
-		line := "[  " + names[c] + ": " + columns[c].describe() + "]"
-		if sizeOf(lines)+len(line) < size*2/3 {
-			lines = append(lines, line)
-		} else {
-			unnamed = append(unnamed, names[c])
-		}
-	}
-	if len(unnamed) > 0 {
-		lines = append(lines, "[  "+clipList(unnamed, size/3)+"]")
-	}
-	return lines
-}
-
-func clipList(names []string, size int) string {
-	for n := range names {
-		if size -= len(names[n]) + len(", "); size < 0 {
-			return strings.Join(append(names[:n:n], fmt.Sprintf("%d more", len(names)-n)), ", ")
-		}
-	}
-	return strings.Join(names, ", ")
 }

@@ -110,9 +110,8 @@ func (s *Stream) learnTable(lines []string) bool {
 		if 2*len(table.Rows) < len(lines) {
 			continue
 		}
-		header := lines[table.From:table.Rows[0].At]
-		if named := slices.IndexFunc(header, func(line string) bool { return !IsRuler(line) }); named >= 0 {
-			s.header = header[named]
+		if n := slices.IndexFunc(table.Frame, func(at int) bool { return !IsRuler(lines[at]) }); n >= 0 {
+			s.header = lines[table.Frame[n]]
 		}
 		s.read = func(line string) (Row, bool) {
 			cells := table.split(line)

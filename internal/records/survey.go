@@ -2,12 +2,9 @@ package records
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"thresh/internal/lineclass"
-	"thresh/internal/sheet"
 )
 
 const (
@@ -68,10 +65,14 @@ func (s *survey) finds() []find {
 			finds = appendRanked(finds, entry.cells, wholeRow, 0)
 		}
 	}
+	largest := 0
+	for _, k := range s.kinds {
+		largest = max(largest, k.rows)
+	}
 	for _, kind := range s.order {
 		k := s.kinds[kind]
 		for n, at := range k.first {
-			if n == 0 || isMinor(k.rows, s.rows) {
+			if n == 0 || isMinor(k.rows, largest) {
 				finds = append(finds, find{cell{spot: at}, n, wholeRow})
 			}
 		}
@@ -107,12 +108,13 @@ func (s *survey) appendUnpaired(finds []find) []find {
 	return finds
 }
 
-// isMinor reports whether a pattern has so few of the rows that they may be a log's errors, in any language.
-func isMinor(rows, all int) bool { return 6*rows < all }
+// isMinor reports whether a pattern has so few rows, beside the largest, that they may be a log's errors.
+func isMinor(rows, largest int) bool { return 4*rows < largest }
 
 // HasMinorPattern reports whether any pattern has only a small share of the rows.
 func (s *Set) HasMinorPattern() bool {
-	return slices.ContainsFunc(s.Kinds, func(k *Kind) bool { return isMinor(k.Count, len(s.Rows)) })
+	byCount := func(a, b *Kind) int { return cmp.Compare(a.Count, b.Count) }
+	return isMinor(slices.MinFunc(s.Kinds, byCount).Count, slices.MaxFunc(s.Kinds, byCount).Count)
 }
 
 // IsTimed reports whether most rows have a time of day, as a log's lines do.
@@ -146,7 +148,7 @@ func (c *column) appendFinds(finds []find, place int) []find {
 			finds = appendRanked(finds, entry.cells, place, n/maxListedValues)
 		}
 	}
-	for n, entry := range c.shapes.rare(c.rows) {
+	for n, entry := range slices.Concat(c.shapes.rare(c.rows), c.stems.rare(c.rows)) {
 		finds = appendRanked(finds, entry.cells, place, n/maxListedValues)
 	}
 	if c.changed <= maxChanges {
@@ -195,85 +197,3 @@ func (c *column) jumps(hasOutliers bool) []reading {
 	}
 	return slices.Concat(below, slices.DeleteFunc(above, func(r reading) bool { return r.number < 0 }))
 }
-
-// summary says what all rows hold, in about size bytes at most.
-func (s *survey) summary(size int) []string {
-	kinds := slices.Clone(s.order)
-	slices.SortStableFunc(kinds, func(a, b *Kind) int { return cmp.Compare(s.kinds[b].rows, s.kinds[a].rows) })
-	var lines []string
-	for _, kind := range kinds {
-		k := s.kinds[kind]
-		if kind.Pattern != "" {
-			lines = append(lines, fmt.Sprintf("[%d lines: %s]", k.rows, kind.Pattern))
-		}
-		for c := range k.columns {
-			if k.columns[c].changed > 0 {
-				lines = append(lines, "[  "+kind.Columns[c]+": "+k.columns[c].describe()+"]")
-			}
-		}
-	}
-	for n, line := range lines {
-		if size -= len(line) + 1; size < 0 {
-			return append(lines[:n], "[and more, for which there is no room]")
-		}
-	}
-	return lines
-}
-
-func (c *column) describe() string {
-	entries := slices.Clone(c.values.entries)
-	slices.SortStableFunc(entries, func(a, b *tallied) int { return cmp.Compare(b.count, a.count) })
-	var parts []string
-	switch {
-	case !c.values.full && len(entries) <= maxListedValues:
-		return counts(entries)
-	case c.isNumeric():
-		parts = c.describeNumbers()
-	case c.holdsIDs() && len(c.repeats) == 0 && !c.forgot:
-		return "all different"
-	case c.values.full:
-		parts = []string{fmt.Sprintf("over %d different values", maxTallied)}
-	default:
-		parts = []string{fmt.Sprintf("%d different values, most often %s", len(entries), counts(entries[:fewRows]))}
-	}
-	if c.holdsIDs() && len(c.repeats) > 0 {
-		var values []string
-		for _, repeat := range c.repeats[:min(len(c.repeats), fewRows)] {
-			values = append(values, quoted(repeat[0]))
-		}
-		parts = append(parts, fmt.Sprintf("%s, such as %s", sheet.Count(len(c.repeats), "repeat"), strings.Join(values, ", ")))
-	}
-	return strings.Join(parts, "; ")
-}
-
-func (c *column) describeNumbers() []string {
-	parts := []string{quoted(c.numbers.lowest[0].cell) + " to " + quoted(c.numbers.highest[0].cell)}
-	above, below := c.numbers.outliers()
-	switch {
-	case c.isOrdered() && c.falls == 0:
-		parts[0] += ", rising"
-	case c.isOrdered() && c.rises == 0:
-		parts[0] += ", falling"
-	case len(above)+len(below) > 0:
-		low, high := c.numbers.usual()
-		parts[0] += ", mostly " + quoted(low.cell) + " to " + quoted(high.cell)
-	}
-	if others := c.rows - c.numbers.count; others > 0 {
-		parts = append(parts, sheet.Count(others, "other value"))
-	}
-	jumps := c.jumps(len(above)+len(below) > 0)
-	for _, jump := range jumps[:min(len(jumps), fewRows)] {
-		parts = append(parts, "jumps from "+quoted(jump.before)+" to "+quoted(jump.cell))
-	}
-	return parts
-}
-
-func counts(entries []*tallied) string {
-	parts := make([]string, len(entries))
-	for i, entry := range entries {
-		parts[i] = fmt.Sprintf("%s ×%d", quoted(entry.cells[0]), entry.count)
-	}
-	return strings.Join(parts, ", ")
-}
-
-func quoted(c cell) string { return sheet.Clip(c.value, maxValueBytes) }

@@ -12,11 +12,11 @@ const (
 	maxOddLines  = 3 // in a row, within a table
 )
 
-// A Table is a Set that was printed as a table. Its header and rulers are the lines
-// from From to To that IsRuler names or that stand before its first row.
+// A Table is a Set that was printed as a table, in the lines From to To.
 type Table struct {
 	*Set
 	From, To int
+	Frame    []int // the lines of its header and rulers, which its brief form replaces
 
 	padded bool
 	split  func(line string) []string // cuts one more row into cells, or returns nil
@@ -53,29 +53,38 @@ func IsRuler(line string) bool {
 		strings.Trim(line, "-+|=: ─━═│┃║┌┬┐├┼┤└┴┘┏┳┓┡╇┩╭╮╰╯╞╪╡╒╤╕╘╧╛╔╦╗╠╬╣╚╩╝") == ""
 }
 
-// readRows reads rows from line from for as long as split can cut them, passing over a few odd lines.
-// It returns the line after the last row or ruler.
-func readRows(lines []string, from int, split func(string) []string) (rows []Row, end int) {
-	end = from
-	for at := from; at < len(lines) && lines[at] != "" && at-end <= maxOddLines; at++ {
-		if IsRuler(lines[at]) && at == end {
-			// A ruler between rows would only be missed before a total, so the table ends there.
-			if end = at + 1; len(rows) > 0 {
-				break
-			}
-		} else if cells := split(lines[at]); cells != nil {
-			rows, end = append(rows, Row{At: at, Text: lines[at], Values: cells}), at+1
-		}
-	}
-	return rows, end
+// A draft is a table as it is being read.
+type draft struct {
+	Table
+	rows []Row
 }
 
-// newPlainTable makes a table of rows whose cells have lost their padding.
-func newPlainTable(header []string, rows []Row, from, to int, split func(string) []string) (Table, bool) {
-	if len(rows) < minTableRows {
+// readRows reads rows from line first for as long as split can cut them, passing over a few odd lines.
+// The lines before it, starting at from, are the header.
+func readRows(lines []string, from, first int, split func(string) []string) draft {
+	d := draft{Table: Table{From: from, To: first, split: split}}
+	for at := from; at < first; at++ {
+		d.Frame = append(d.Frame, at)
+	}
+	for at := first; at < len(lines) && lines[at] != "" && at-d.To <= maxOddLines; at++ {
+		if at == d.To && IsRuler(lines[at]) {
+			d.Frame, d.To = append(d.Frame, at), at+1
+			if len(d.rows) > 0 {
+				break // What follows a ruler, such as a total, is no row like the others.
+			}
+		} else if cells := split(lines[at]); cells != nil {
+			d.rows, d.To = append(d.rows, Row{At: at, Text: lines[at], Values: cells}), at+1
+		}
+	}
+	return d
+}
+
+// finish makes a table of rows whose cells have lost their padding.
+func (d draft) finish(header []string) (Table, bool) {
+	if len(d.rows) < minTableRows {
 		return Table{}, false
 	}
-	for _, row := range rows {
+	for _, row := range d.rows {
 		for c, cell := range row.Values {
 			row.Values[c] = quoteIfUnclear(cell)
 		}
@@ -83,7 +92,9 @@ func newPlainTable(header []string, rows []Row, from, to int, split func(string)
 	for c, name := range header {
 		header[c] = quoteIfUnclear(strings.TrimSpace(name))
 	}
-	return Table{Set: newTable(plainRows, header, rows), From: from, To: to, split: split}, true
+	d.Set = newTable(plainRows, header, d.rows)
+	d.loose = len(d.Frame)+len(d.rows) < d.To-d.From
+	return d.Table, true
 }
 
 func quoteIfUnclear(cell string) string {
@@ -113,9 +124,8 @@ func readRuled(lines []string, from int) (Table, bool) {
 	if !IsRuler(lines[top+1]) || IsRuler(lines[top]) {
 		return Table{}, false
 	}
-	header, _ := barsOf(lines[top])
+	header, places := barsOf(lines[top])
 	framed := len(header) > 2 && strings.TrimSpace(header[0]+header[len(header)-1]) == ""
-	_, places := barsOf(lines[top])
 	unframe := func(cells []string) []string {
 		if !framed {
 			return cells
@@ -127,7 +137,7 @@ func readRuled(lines []string, from int) (Table, bool) {
 	split := func(line string) []string {
 		cells, bars := barsOf(line)
 		if len(bars) > len(places) {
-			cells = cutAtBars(line, places) // a cell holds a bar of its own
+			cells = terminal.cutAt(line, places, isBar) // A cell holds a bar of its own.
 		}
 		if len(cells) != len(header) {
 			return nil
@@ -137,9 +147,9 @@ func readRuled(lines []string, from int) (Table, bool) {
 	if len(unframe(header)) < 2 || len(header) > maxColumns {
 		return Table{}, false
 	}
-	rows, to := readRows(lines, top+1, split)
-	trimPadding(rows, true)
-	return newPlainTable(unframe(header), rows, from, to, split)
+	d := readRows(lines, from, top+1, split)
+	trimPadding(d.rows, true)
+	return d.finish(unframe(header))
 }
 
 // readDelimited reads CSV, or rows with tabs, semicolons or bars between their cells.
@@ -170,8 +180,7 @@ func readDelimited(lines []string, from int) (Table, bool) {
 		if slices.ContainsFunc(lines[from+1:from+minTableRows], func(line string) bool { return split(line) == nil }) {
 			continue
 		}
-		rows, to := readRows(lines, first, split)
-		if table, ok := newPlainTable(header, rows, from, to, split); ok {
+		if table, ok := readRows(lines, from, first, split).finish(header); ok {
 			return table, true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"thresh/internal/sheet"
 	"thresh/internal/tokens"
@@ -23,7 +24,7 @@ type template struct {
 	wording []string // for each word; "" where a value stands
 	slots   []slot
 	echoes  map[slot]slot // slots that repeat an earlier one
-	unclear bool          // the wording itself holds something like {1}
+	unclear bool          // A pattern would mislead: its wording holds something like {1}, or its spaces have meaning.
 }
 
 // A slot is the words that make one value, from first to last.
@@ -63,6 +64,7 @@ func newPattern(lines []*wordedLine, places []variants) *Kind {
 	t := template{wording: make([]string, len(places))}
 	t.shape, _ = skeleton(first.text, first.words)
 	padded := slices.ContainsFunc(lines, func(line *wordedLine) bool { return line.padding != first.padding })
+	t.unclear = padded && showsNesting(lines)
 	kind := &Kind{Count: len(lines)}
 	var pattern strings.Builder
 	copied := 0
@@ -105,6 +107,26 @@ func newPattern(lines []*wordedLine, places []variants) *Kind {
 	writeWording(len(first.text))
 	kind.Pattern, kind.template = pattern.String(), t
 	return kind
+}
+
+// showsNesting reports whether some word is indented from a fixed column, as in a tree, rather than lined up.
+func showsNesting(lines []*wordedLine) bool {
+	lines = lines[:min(len(lines), gutterRows)]
+	isFixed := func(offset func(*wordedLine) int32) bool {
+		_, count := majority(len(lines), func(i int) int {
+			return utf8.RuneCountInString(lines[i].text[:offset(lines[i])])
+		})
+		return mostOf(count, len(lines))
+	}
+	for place := 1; place < len(lines[0].words); place++ {
+		if !isDigit(lines[0].word(place)[0]) &&
+			isFixed(func(line *wordedLine) int32 { return line.words[place-1].to }) &&
+			!isFixed(func(line *wordedLine) int32 { return line.words[place].from }) &&
+			!isFixed(func(line *wordedLine) int32 { return line.words[place].to }) {
+			return true
+		}
+	}
+	return false
 }
 
 // continuesValue reports whether the word after place belongs to the same path, address or time.

@@ -93,8 +93,8 @@ func roomForRows(in Input, s *sheet.Sheet) (room, brief, least int) {
 type lineData struct {
 	set         *records.Set
 	form        records.Form
-	from, to    int  // A table's header is before its first row, and its border after the last.
-	takesLabels bool // The rows are like lines, whose patterns include their labels.
+	frame       []int // The lines of a table's header and rulers.
+	takesLabels bool  // The rows are like lines, whose patterns include their labels.
 	isLog       bool
 }
 
@@ -105,18 +105,6 @@ func (d *lineData) logTokens() int {
 	return tokensOf(d.form.Rows)
 }
 
-// frame returns a table's header and rulers, which its heading replaces.
-func (d *lineData) frame() []int {
-	var lines []int
-	for i := d.from; i < d.set.Rows[0].At; i++ {
-		lines = append(lines, i)
-	}
-	for i := d.set.Rows[len(d.set.Rows)-1].At + 1; i < d.to; i++ {
-		lines = append(lines, i)
-	}
-	return lines
-}
-
 func (d *lineData) sizes(s *sheet.Sheet) (printed, brief, least int) {
 	for n, row := range d.set.Rows {
 		printed += len(row.Text) + 1
@@ -124,7 +112,7 @@ func (d *lineData) sizes(s *sheet.Sheet) (printed, brief, least int) {
 			least += records.GapBytes // Each other line splits a gap in two.
 		}
 	}
-	for _, i := range d.frame() {
+	for _, i := range d.frame {
 		printed += bytesIn(s, i, i+1)
 	}
 	return printed, d.form.Size(), least
@@ -143,16 +131,18 @@ func (d *lineData) adjoins(s *sheet.Sheet, n int) bool {
 func (d *lineData) show(s *sheet.Sheet) { d.showForm(s, d.form) }
 
 func (d *lineData) showForm(s *sheet.Sheet, form records.Form) {
-	for _, i := range d.frame() {
+	for _, i := range d.frame {
 		s.Omit(i)
 	}
-	headed := false
+	headed := len(d.frame) > 0
+	if headed {
+		s.Insert(min(d.frame[0], d.set.Rows[0].At), strings.Join(form.Heading, "\n"))
+	}
 	for n, row := range d.set.Rows {
 		if d.takesLabels && takesLabel(s, row.At) {
 			s.Rewrap(row.At)
 		}
-		isTable := !d.takesLabels
-		if form.Rows[n] == row.Text && !isTable {
+		if form.Rows[n] == row.Text && d.takesLabels {
 			continue
 		}
 		if !headed {
@@ -201,7 +191,7 @@ func (d *lineData) showSample(s *sheet.Sheet, budget records.Budget) {
 
 // showColumns shows a sample that has every row, but not every column.
 func (d *lineData) showColumns(s *sheet.Sheet, sample records.Sample) {
-	for _, i := range d.frame() {
+	for _, i := range d.frame {
 		s.Drop(i, "table headers")
 	}
 	sample.Rows[0] = strings.Join(slices.Concat(sample.Summary, sample.Heading, sample.Rows[:1]), "\n")

@@ -100,7 +100,7 @@ func findLikeLines(in Input, s *sheet.Sheet) bool {
 	pays := saved >= minTokensSaved && saved*bytesPerTokenSaved >= len(strings.Join(free[first:last+1], ""))
 	// A list of names or paths gains little from a pattern, and is no log.
 	isLog := in.limitsLog(set) && !in.data.holdsTable && (pays || set.IsTimed())
-	lines := &lineData{set: set, form: set.Brief(), from: first, takesLabels: true, isLog: isLog}
+	lines := &lineData{set: set, form: set.Brief(), takesLabels: true, isLog: isLog}
 	if !pays && in.size <= in.Room && (in.LogTokens == 0 || lines.logTokens() <= in.LogTokens) {
 		return false
 	}

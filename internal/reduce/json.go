@@ -29,7 +29,7 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 		form := set.Brief()
 		found = in.size > in.Room || savesATenth(set, form)
 		if found {
-			in.data.add(&lineData{set: set, form: form, from: set.Rows[0].At, isLog: isLog(set) && in.limitsLog(set)})
+			in.data.add(&lineData{set: set, form: form, isLog: isLog(set) && in.limitsLog(set)})
 			for _, row := range set.Rows {
 				s.Mark(row.At, row.At+1, sheet.Content)
 			}

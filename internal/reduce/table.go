@@ -26,7 +26,7 @@ func reduceTables(in Input, s *sheet.Sheet) bool {
 			continue
 		}
 		if in.size > in.Room || (in.Exit == 0 && savesATenth(table.Set, form)) {
-			in.data.add(&lineData{set: table.Set, form: form, from: table.From, to: table.To})
+			in.data.add(&lineData{set: table.Set, form: form, frame: table.Frame})
 		}
 		s.Mark(table.From, table.To, sheet.Content)
 		found = true

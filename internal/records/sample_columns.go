@@ -1,0 +1,141 @@
+package records
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	maxNamedRows  = 300 // records that are listed by a number alone
+	maxIDBytes    = 60  // on average
+	maxExtraBytes = 320 // of a value that stands out in a column that is left out
+)
+
+// sampleColumns keeps every record's id and title, and as many of the other columns as fit.
+func (s *Set) sampleColumns(sv *survey, budget Budget) (Sample, bool) {
+	columns, names, widths := sv.kinds[s.Kinds[0]].columns, s.Kinds[0].Columns, s.widths()
+	for c, name := range names {
+		widths[c] += len(name) + 1
+	}
+	// The last quarter is for the summary, and for the values that stand out.
+	notes := budget.Most / 4
+	kept := s.nameColumns(columns, widths, budget.Most-notes)
+	if len(kept) == 0 {
+		return Sample{}, false
+	}
+	spare := max(budget.Fill, budget.Most/2) - notes
+	for _, c := range kept {
+		spare -= widths[c]
+	}
+	others := slices.DeleteFunc(s.layOut().listed, func(c int) bool { return slices.Contains(kept, c) })
+	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
+	for len(others) > 0 && widths[others[0]] <= spare {
+		kept, spare, others = append(kept, others[0]), spare-widths[others[0]], others[1:]
+	}
+	slices.Sort(kept)
+	left := slices.DeleteFunc(indexes(len(names)), func(c int) bool { return slices.Contains(kept, c) })
+
+	cells := make([][]string, len(s.Rows))
+	for i, row := range s.Rows {
+		cells[i] = pick(row.Values, kept)
+	}
+	addExtra := func(row, column int, room *int, longest int) {
+		extra := names[column] + "=" + s.Rows[row].Values[column]
+		if len(extra) < min(*room, longest) && !slices.Contains(cells[row], extra) {
+			cells[row], *room = append(cells[row], extra), *room-len(extra)-1
+		}
+	}
+	room := notes / 3
+	for _, f := range sv.finds() {
+		if slices.Contains(left, f.column) {
+			addExtra(f.at, f.column, &room, maxExtraBytes)
+		}
+	}
+	// A little over the limit, most rows still get the wide columns too.
+	room = spare - max(0, budget.Most/2-budget.Fill)
+	for row := 0; row < len(cells) && room > 0; row++ {
+		for _, c := range others {
+			addExtra(row, c, &room, room)
+		}
+	}
+	return Sample{
+		Form:    s.tabulate(pick(names, kept), cells, nil),
+		Omits:   fmt.Sprintf("%d of %d columns", len(left), len(names)),
+		Summary: describeColumns(names, columns, left, notes/2),
+	}, len(left) > 0
+}
+
+// nameColumns returns the columns that tell a reader which record a row is, if they fit in room:
+// its first ids, and its title.
+func (s *Set) nameColumns(columns []column, widths []int, room int) []int {
+	const maxIDs = 2
+	var kept []int
+	named := len(s.Rows) <= maxNamedRows
+	take := func(c int) {
+		kept, room = append(kept, c), room-widths[c]
+	}
+	isID := func(c int) bool {
+		isAddress := strings.Contains(s.Rows[0].Values[c], "://")
+		return columns[c].holdsIDs() && !isAddress && widths[c] <= min(room, maxIDBytes*len(s.Rows))
+	}
+	if first := slices.IndexFunc(indexes(len(columns)), isID); first >= 0 {
+		take(first)
+		named = named || readsAsName(s.Rows[0].Values[first])
+	}
+	for c := range columns {
+		varies := columns[c].values.full || 2*len(columns[c].values.entries) > len(s.Rows)
+		if varies && widths[c] <= room && !slices.Contains(kept, c) && readsAsTitle(s.Rows[0].Values[c]) {
+			take(c)
+			named = true
+			break
+		}
+	}
+	for c := range columns {
+		if len(kept) <= maxIDs && !slices.Contains(kept, c) && isID(c) {
+			take(c)
+		}
+	}
+	if !named {
+		return nil
+	}
+	return kept
+}
+
+// readsAsName reports whether an id is made of words, as a package's or a host's name is, rather than of digits.
+func readsAsName(text string) bool {
+	return strings.ContainsAny(text, "ghijklmnopqrstuvwxyz") && digitsEnd(text, 0) == 0 && !isDigit(text[len(text)-1])
+}
+
+// readsAsTitle reports whether text is a few words, in a script with spaces or without.
+func readsAsTitle(text string) bool {
+	return text != "" && isLetter(text[0]) && (strings.Contains(text, " ") || text[len(text)-1] >= 0x80)
+}
+
+// describeColumns says what the columns that are left out hold, and then names those it has no room for.
+func describeColumns(names []string, columns []column, left []int, size int) []string {
+	lines := []string{"[Every row is here, but these columns are left out, except where a row ends with name=value:]"}
+	var unnamed []string
+	for _, c := range left {
+		line := "[  " + names[c] + ": " + columns[c].describe() + "]"
+		if sizeOf(lines)+len(line) < size*2/3 {
+			lines = append(lines, line)
+		} else {
+			unnamed = append(unnamed, names[c])
+		}
+	}
+	if len(unnamed) > 0 {
+		lines = append(lines, "[  "+clipList(unnamed, size/3)+"]")
+	}
+	return lines
+}
+
+func clipList(names []string, size int) string {
+	for n := range names {
+		if size -= len(names[n]) + len(", "); size < 0 {
+			return strings.Join(append(names[:n:n], fmt.Sprintf("%d more", len(names)-n)), ", ")
+		}
+	}
+	return strings.Join(names, ", ")
+}
