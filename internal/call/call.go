@@ -4,6 +4,7 @@ package call
 import (
 	"encoding/json"
 	"strings"
+	"time"
 
 	"thresh/internal/shell"
 )
@@ -99,6 +100,8 @@ type Caps struct {
 	Blind bool `json:"blind"`
 	// Restores says that the host can give a tool other arguments than the model's, and shows them to nobody.
 	Restores bool `json:"restores"`
+	// ClearsAfter is the pause after which old results may be cleared from the context, with no sign of it.
+	ClearsAfter time.Duration `json:"-"`
 	// MaskOnly says that a replacement costs something, so only a secret is a reason for one.
 	MaskOnly bool `json:"-"`
 	// Room is the size in bytes of the longest replacement that the host shows whole, with its envelope.

@@ -79,6 +79,9 @@ type resultRecord struct {
 	Stamp  string    `json:"stamp,omitempty"` // File's size and time when it was read.
 	Names  []string  `json:"names,omitempty"` // Without a File, the base names of the files that the call mentions.
 
+	// Time is when it came, in Unix seconds. It is kept only for a host that clears old results after a pause.
+	Time int64 `json:"time,omitempty"`
+
 	Turn int `json:"turn,omitempty"` // How many requests came before it.
 	At   int `json:"at,omitempty"`   // How many tokens had entered the context before it, evicted ones included.
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"thresh/internal/ledger"
 	"thresh/internal/search"
@@ -54,6 +55,7 @@ func (e *Engine) begin(call Call) *job {
 	j.verbatim = call.MaskOnly || j.hint.Off || excluded(p.Settings.ExcludeCommands, j.pipelines) ||
 		j.pinned && call.Tool != Read || j.conversation != nil && j.conversation.off
 	if c := j.conversation; c != nil {
+		c.forgetAfterPause(call.ClearsAfter)
 		j.place()
 		j.follow(c, j.entriesBefore())
 		j.refers = j.refers && !call.Blind && len(call.Command) <= maxKeptCommand
@@ -202,6 +204,9 @@ func (j *job) remember(f form, r Report) {
 	if e.File == "" || filepath.Ext(e.File) == ".md" && j.call.Tool != Read {
 		e.Names = fileNames(&j.call, j.masking.Masker)
 	}
+	if j.call.ClearsAfter > 0 {
+		e.Time = time.Now().Unix()
+	}
 	if len(e.Command) > maxKeptCommand {
 		e.Command = ""
 	}
@@ -215,4 +220,14 @@ func (j *job) remember(f form, r Report) {
 	j.noteForLater(e, f)
 	j.keepRetrieved(e, f.text)
 	c.record(event{Result: e})
+}
+
+// forgetAfterPause ends references to the results so far, if the last one came longer ago than pause.
+func (c *conversation) forgetAfterPause(pause time.Duration) {
+	if pause == 0 || len(c.entries) == 0 {
+		return
+	}
+	if last := c.entries[len(c.entries)-1]; !last.Gone && time.Since(time.Unix(last.Time, 0)) >= pause {
+		c.record(event{Forget: true})
+	}
 }

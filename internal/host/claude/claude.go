@@ -4,6 +4,7 @@ package claude
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -20,6 +21,10 @@ const (
 	mcpLimit    = 50_000
 	noticeBytes = 2300
 )
+
+// After a long pause, Claude Code can ask the server to clear old results. Its own history keeps them,
+// so nothing shows that it has happened. The pause is said to be a little over clearsAfter.
+const clearsAfter = time.Hour
 
 // Host returns Claude Code's row of the table.
 func Host() host.Host {
@@ -57,6 +62,7 @@ func tools() call.Tools {
 
 // unwrap takes the tool's own structured result as its details.
 func unwrap(c *call.Call, details gjson.Result) {
+	c.ClearsAfter = clearsAfter
 	switch c.Tool {
 	case call.Bash:
 		unwrapShell(c, details.Map())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -30,8 +31,9 @@ func usageFormat() ledger.UsageFormat {
 
 type logReader struct {
 	*transcript.Transcript
-	sidechain *bool  // It says whether this log is a subagent's.
-	lastReply string // Each block of a reply has a record of its own, and all have this id.
+	sidechain  *bool  // It says whether this log is a subagent's.
+	lastReply  string // Each block of a reply has a record of its own, and all have this id.
+	lastResult time.Time
 }
 
 func (l *logReader) read(record gjson.Result) {
@@ -60,6 +62,10 @@ func (l *logReader) read(record gjson.Result) {
 		case "tool_use":
 			l.Ask(block.Get("id").Str, block.Get("name").Str, block.Get("input").Raw)
 		case "tool_result":
+			if l.Now.Sub(l.lastResult) >= clearsAfter {
+				l.Doubt()
+			}
+			l.lastResult = l.Now
 			details := json.RawMessage(record.Get("toolUseResult").Raw)
 			outcome := call.Outcome{IsError: new(block.Get("is_error").Bool()), Details: details}
 			l.Answer(block.Get("tool_use_id").Str, transcript.TextOf(block.Get("content")), outcome)

@@ -4,11 +4,17 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"encoding/pem"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"thresh/internal/host/claude"
+	"thresh/internal/store"
 )
 
 func TestClaudesReadKeepsEveryLineInItsPlace(t *testing.T) {
@@ -107,4 +113,22 @@ func TestClaudesHooksStandAsideForTheMod(t *testing.T) {
 	r.holds(r.send("claude shell", run).Raw, "[thresh ")
 	run["session_id"] = "outer"
 	r.untouched(r.send("claude shell", run))
+}
+
+func TestClaudeRefersToNothingFromBeforeALongPause(t *testing.T) {
+	code := source("price", 80)
+	for pause, refers := range map[time.Duration]bool{50 * time.Minute: true, 61 * time.Minute: false} {
+		r := newRig(t)
+		r.send("claude shell", claudeRun("cat a.go", code))
+		logs, _ := filepath.Glob(filepath.Join(r.options.Store.Dir, store.SessionsDir, "*.log"))
+		then := fmt.Sprint(`"time":`, time.Now().Add(-pause).Unix())
+		aged := regexp.MustCompile(`"time":\d+`).ReplaceAllString(r.read(logs[0]), then)
+		if err := os.WriteFile(logs[0], []byte(aged), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		reply := r.send("claude shell", claudeRun("cat ./a.go", code))
+		if strings.Contains(reply.Raw, "same as in result #") != refers {
+			t.Errorf("after %v: %.300s", pause, reply.Raw)
+		}
+	}
 }
