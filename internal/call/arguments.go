@@ -43,6 +43,16 @@ func (c *Call) Complete() {
 	}
 }
 
+// MayReadFiles reports whether a tool that is not known may return a file's text, because it is given a file.
+func (c *Call) MayReadFiles() bool {
+	// These tools of the reference MCP server for files take a path too, but it is a folder's.
+	if c.IsNamed("directory_tree", "list_directory", "list_directory_with_sizes") {
+		return false
+	}
+	names := []string{"paths", "file_paths", "file", "files", "filename", "fileName", "filepath", "relative_path"}
+	return c.Path != "" || c.Argument(names...).Exists() || strings.HasPrefix(c.Argument("uri").Str, "file:")
+}
+
 // ArgumentText returns every string among the call's arguments, each followed by a newline.
 func (c *Call) ArgumentText() string {
 	var text strings.Builder

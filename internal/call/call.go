@@ -3,6 +3,7 @@ package call
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,7 +43,7 @@ type Call struct {
 	// Retrieved says that the output holds text which the model asked thresh to give back.
 	Retrieved bool `json:"retrieved"`
 	// Instructs says that the result tells the agent what to do, as a skill, a plan or the user's answer does.
-	Instructs bool `json:"-"`
+	Instructs bool `json:"instructs"`
 }
 
 // A Scope says whose call it is. With no Session, nothing is remembered but the ledger.
@@ -129,6 +130,15 @@ func (c Caps) Carries(text string) bool {
 
 // Failed reports whether the call is known to have failed.
 func (o Origin) Failed() bool { return o.Exit != nil && *o.Exit != 0 }
+
+// IsNamed reports whether the tool has one of the names, perhaps behind the prefix that a host gives
+// to an MCP server's tools. Each host ends that prefix with a mark of its own.
+func (o Origin) IsNamed(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		prefix, found := strings.CutSuffix(o.Name, name)
+		return found && (prefix == "" || strings.ContainsAny(prefix[len(prefix)-1:], "_-.:/"))
+	})
+}
 
 // Wrap puts the host's own lines back around text.
 func (o Origin) Wrap(text string) string { return o.Head + text + o.Tail }

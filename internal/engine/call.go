@@ -43,19 +43,12 @@ func completeResult(c *Call) {
 		c.MayHold |= hint.Prints & shell.Source
 		c.Retrieved = c.Retrieved || isOurs(&Call{Origin: nested})
 	}
-	if c.Tool == Other && mayReadFiles(c) {
+	if c.Tool == Other && c.MayReadFiles() {
 		c.MayHold |= shell.File
 	}
 	if c.Tool.ChangesFiles() && c.Exit == nil && isErrorMessage(c.Output) {
 		c.Exit = new(1)
 	}
-}
-
-// mayReadFiles reports whether an unknown tool, such as an MCP server's, may return a file's text.
-func mayReadFiles(c *Call) bool {
-	givesRows := named(c, "read_query", "sql_query", "directory_tree", "list_directory")
-	reads := named(c, "read", "file", "view", "grep", "diff", "content", "code_search", "search_code")
-	return !givesRows && (c.Path != "" || reads)
 }
 
 // isErrorMessage tells a failed edit by its text, for a host that gives no status.
@@ -117,17 +110,12 @@ func labelOf(o Origin) string {
 	return sheet.Clip(cmp.Or(o.Command, o.Path, o.Name, string(o.Tool)), 200)
 }
 
-// named reports whether the host's name for the tool holds any of the words.
-func named(c *Call, words ...string) bool {
-	name := strings.ToLower(c.Name)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
-}
-
 // isInstruction reports whether the result tells the agent what to do: a skill, a plan, the user's answer.
 func isInstruction(c *Call, h fold.Hint) bool {
-	if c.Tool != Bash && named(c, "skill", "plan", "todo", "goal", "question", "ask_user", "askuser", "user_input") {
+	if c.Instructs {
 		return true
 	}
+	// Without a name, only its arguments can tell.
 	if c.Name == "" && c.Tool == Other && c.Argument("skill", "plan", "questions", "todos").Exists() {
 		return true
 	}
@@ -138,10 +126,12 @@ func isInstruction(c *Call, h fold.Hint) bool {
 	return false
 }
 
-// isOurs reports whether the result is an answer of thresh's own tools, under any prefix that a host gives them.
+// isOurs reports whether the result is an answer of thresh's own tools.
 func isOurs(c *Call) bool {
-	return strings.HasSuffix(c.Name, retrieveTool) || strings.HasSuffix(c.Name, evictTool) ||
-		c.Name == "" && c.Tool == Other && store.IsKey(c.Argument("key").Str)
+	if c.Name == "" {
+		return c.Tool == Other && store.IsKey(c.Argument("key").Str)
+	}
+	return c.IsNamed(retrieveTool, evictTool)
 }
 
 // excluded reports whether one of the commands starts with the words of one of the rules.

@@ -104,7 +104,7 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 		}},
 		"instructions": {false, func(h *host) *item {
 			defer h.idle(60)
-			return h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(1, 100)})
+			return h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(1, 100)})
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,7 +125,7 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 func TestPressure(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	h.step.Window = 90_000
-	skill := h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(0, 200)})
+	skill := h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(0, 200)})
 	failure := h.report("compile", 1, 100)
 	h.bash("ls nope", 2, "ls: cannot access 'nope'\n")
 	worked := h.cat("Worked")
@@ -168,11 +168,11 @@ func TestPaybackGoesByTheProvidersRule(t *testing.T) {
 		h := newHost(t, t.TempDir(), nil)
 		h.step.Model = model
 		h.request()
-		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(0, 1500)})
+		h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(0, 1500)})
 		h.request()
 		stale := h.report("stale", 0, 600)
 		h.request()
-		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(1, 600)})
+		h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(1, 600)})
 		for requests = 1; !stale.evicted() && requests < 90; requests++ {
 			h.request()
 		}
@@ -200,7 +200,7 @@ func TestTheCacheIsColdAfterItsLifetime(t *testing.T) {
 	} {
 		h := newHost(t, t.TempDir(), c.settings)
 		old := h.report("old", 0, 600)
-		h.send(Call{Origin: Origin{Tool: Other, Name: "skill"}, Output: prose(0, 600)})
+		h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(0, 600)})
 		h.step.CacheSeconds, h.step.IdleMs = c.host, 599_000
 		if h.idle(25) > 0 {
 			t.Errorf("%s: history changed while the cache was warm", name)

@@ -139,7 +139,7 @@ func TestWhatIsOnlyMasked(t *testing.T) {
 		"recalled":        {Origin: Origin{Tool: Bash, Command: "/opt/thresh recall ab123456789"}},
 		"retrieved":       {Origin: Origin{Tool: Other, Name: "mcp__thresh__evict_retrieve"}},
 		"in Code Mode":    {Origin: Origin{Tool: Other, Name: "run_code"}, Retrieved: true},
-		"an instruction":  {Origin: Origin{Tool: Other, Name: "skill"}},
+		"an instruction":  {Origin: Origin{Tool: Other}, Instructs: true},
 		"the rules' file": {Origin: Origin{Tool: Read, Path: "/p/AGENTS.md"}},
 		"a range":         {Origin: Origin{Tool: Bash, Command: "sed -n '1,4000p' notes.txt"}},
 	} {
@@ -163,7 +163,7 @@ func TestAMaskInTheCommandDoesNotHideWhatItDoes(t *testing.T) {
 
 func TestOtherToolsSourceStaysExact(t *testing.T) {
 	for _, call := range []Call{
-		{Origin: Origin{Name: "mcp__fs__read_text"}},
+		{Origin: Origin{Name: "mcp__fs__read_many"}, Input: input("paths", []string{"fixture.txt"})},
 		{Origin: Origin{Name: "open"}, Input: input("path", "fixture.txt")},
 		{Origin: Origin{Name: "run_code"}, Nested: []Origin{{Tool: Bash, Command: "cat fixture.txt"}}},
 	} {

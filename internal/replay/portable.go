@@ -7,6 +7,7 @@ import (
 
 	"thresh/internal/call"
 	"thresh/internal/host"
+	"thresh/internal/host/known"
 	"thresh/internal/install"
 	"thresh/internal/transcript"
 )
@@ -40,6 +41,7 @@ func readPortable(t *transcript.Transcript, record map[string]gjson.Result) {
 		if c.Tool == call.Read {
 			c.Output = renumber(c.Output)
 		}
+		c.Instructs = known.Instructs(c.Name)
 		c.Complete()
 		t.Emit(transcript.Event{Kind: transcript.Result, Call: c})
 	}

@@ -9,6 +9,7 @@ import (
 	"thresh/internal/call"
 	"thresh/internal/engine"
 	"thresh/internal/host"
+	"thresh/internal/host/known"
 )
 
 // callParams is a call as a plugin sends it. With `tool`, the plugin has decoded it already.
@@ -35,6 +36,7 @@ func (p callParams) answered(h host.Host) call.Call {
 	if p.Tool == "" {
 		h.DecodeResult(&c, p.Outcome)
 	}
+	c.Instructs = p.Instructs || known.Instructs(c.Name)
 	for _, nested := range p.Nested {
 		nested.Scope = c.Scope
 		c.Nested = append(c.Nested, callParams{Call: nested}.asked(h).Origin)

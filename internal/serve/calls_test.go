@@ -2,6 +2,7 @@ package serve
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"thresh/internal/host/known"
@@ -56,5 +57,22 @@ func TestACallThatNamesItsKindIsTakenAsItIs(t *testing.T) {
 	}
 	if c := decoded[callParams](t, `{"tool":"read",`+result).answered(dsh); c.Tool != "read" || c.Tail != "" {
 		t.Errorf("with a kind: %+v", c)
+	}
+}
+
+func TestToolsAreKnownByTheirWholeNames(t *testing.T) {
+	log := strings.Repeat("=== RUN   TestSum\n--- PASS: TestSum (0.00s)\n", 60) + "PASS\nok  \tm\t0.1s\n"
+	for name, staysWhole := range map[string]bool{
+		"Skill": true, "todo_write": true, "ExitPlanMode": true, "thresh-evict_retrieve": true,
+		"mcp__planetscale__run_query": false, "mcp__todoist__list_tasks": false, "mcp__ci__get_review_thread": false,
+	} {
+		for _, hostName := range []string{"", "claude"} {
+			h, _ := known.Named(hostName)
+			p := decoded[callParams](t, `{"session":"s","id":"1","name":"`+name+`"}`)
+			p.Output = log
+			if got := newEngine(t).Result(p.answered(h)); got.Changed == staysWhole {
+				t.Errorf("%s in host %q became %.200q", name, hostName, got.Text)
+			}
+		}
 	}
 }

@@ -3,6 +3,8 @@ package known
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"thresh/internal/engine"
 	"thresh/internal/hook"
@@ -40,6 +42,22 @@ func Named(name string) (h host.Host, found bool) {
 	}
 	return hosts[at], true
 }
+
+// Instructs reports whether any host has a tool of that whole name whose results tell the agent what to do.
+// It serves the calls whose host is not known.
+func Instructs(name string) bool { return instructingTools()[strings.ToLower(name)] }
+
+var instructingTools = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, h := range Hosts() {
+		for name, tool := range h.Tools {
+			if tool.Instructs {
+				names[strings.ToLower(name)] = true
+			}
+		}
+	}
+	return names
+})
 
 // Hook returns the reply to a payload from the host with that name, which is always a JSON object.
 // Call finish once the reply has been sent.
