@@ -37,11 +37,11 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 		play func(h *host) *item
 	}{
 		"stale output": {true, func(h *host) *item {
-			defer h.idle(20)
+			defer h.idle(8)
 			return h.report("coverage", 0, 100)
 		}},
 		"recent output": {false, func(h *host) *item {
-			defer h.idle(19)
+			defer h.idle(7)
 			return h.report("coverage", 0, 100)
 		}},
 		"small output": {false, func(h *host) *item {
@@ -84,23 +84,33 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 			h.idle(3)
 			return first
 		}},
-		"a stale read": {true, func(h *host) *item {
+		"a file that was opened": {false, func(h *host) *item {
 			defer h.idle(60)
 			return h.read("/p/ship.go", 0, goSource("Ship", 30))
 		}},
-		"a read whose file was lately named": {false, func(h *host) *item {
-			read := h.read("/p/ship.go", 0, goSource("Ship", 30))
-			h.idle(60)
-			h.bash("gofmt -l ship.go", 0, "")
+		"a file that was printed": {true, func(h *host) *item {
+			defer h.idle(8)
+			return h.cat("Ship")
+		}},
+		"a file that was printed, and lately named": {false, func(h *host) *item {
+			printed := h.cat("Ship")
+			h.idle(30)
+			h.bash("gofmt -l Ship.go", 0, "")
+			h.idle(7)
+			return printed
+		}},
+		"a file that was printed, and is being edited": {false, func(h *host) *item {
+			printed := h.cat("Ship")
+			h.edited("Ship.go")
 			h.idle(19)
-			return read
+			return printed
 		}},
 		"a file that the model asked for again after it was evicted": {false, func(h *host) *item {
 			defer h.idle(60)
-			h.read("/p/ship.go", 0, goSource("Ship", 30))
-			h.must(evictTool, "targets", "/p/ship.go")
+			h.cat("Ship")
+			h.must(evictTool, "targets", "Ship.go")
 			h.request()
-			return h.read("/p/ship.go", 0, goSource("Ship", 30))
+			return h.cat("Ship")
 		}},
 		"instructions": {false, func(h *host) *item {
 			defer h.idle(60)
@@ -173,16 +183,16 @@ func TestPaybackGoesByTheProvidersRule(t *testing.T) {
 		stale := h.report("stale", 0, 600)
 		h.request()
 		h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(1, 600)})
-		for requests = 1; !stale.evicted() && requests < 90; requests++ {
+		for requests = 1; !stale.evicted() && requests < 150; requests++ {
 			h.request()
 		}
 		return requests
 	}
 	for model, want := range map[string][2]int{
-		"gpt-5.4":           {20, 22}, // It pays at once, so the result goes when it is no longer recent.
-		"claude-opus-4-8":   {38, 44}, // 3.5 times its size at 1.15, against 0.1 a request.
-		"deepseek-v4-flash": {47, 54}, // Its own size at 0.98, against 0.02 a request.
-		"claude-opus-5-5":   {90, 90},
+		"gpt-5.4":           {17, 21},  // Twice its own size at 0.9, against 0.1 a request.
+		"claude-opus-4-8":   {76, 88},  // Twice 3.5 times its size at 1.15, against 0.1 a request.
+		"deepseek-v4-flash": {94, 106}, // Twice its own size at 0.98, against 0.02 a request.
+		"claude-opus-5-5":   {150, 150},
 	} {
 		if got := goesAfter(model); got < want[0] || got > want[1] {
 			t.Errorf("%s: it went after %d requests, want %d to %d", model, got, want[0], want[1])

@@ -16,7 +16,9 @@ const (
 	// The results of this many requests never go.
 	newestRequests = 3
 	// A result is recent until this many requests have passed without a use of it or of its file.
-	recentRequests = 20
+	recentRequests = 8
+	// A file is being worked on until this many have passed without an edit of it.
+	workingRequests = 20
 	// A stub costs about this much, so a result must be several times larger to be worth one.
 	stubTokens, minEvictedTokens = 70, 200
 	// A smaller result goes only under pressure, or when it is superseded.
@@ -43,7 +45,7 @@ func (c *conversation) hindsight() *hindsight {
 		read: map[string][]fold.Span{}, ran: map[string]bool{},
 	}
 	for _, e := range slices.Backward(c.entries) {
-		if c.turn-e.Turn > recentRequests {
+		if c.turn-e.Turn > workingRequests {
 			break
 		}
 		isPlan := e.Tool == Other && e.Pinned
@@ -90,6 +92,8 @@ func (h *hindsight) need(e *entry) evict.Need {
 	// A result that refers to another is judged with it, however small it is.
 	standsAlone := len(e.Targets) == 0
 	tooSmall := standsAlone && e.Tokens < minEvictedTokens
+	small := standsAlone && e.Tokens < smallTokens
+	recent := min(h.turn-e.Turn, h.since(h.named, e)) < recentRequests
 	switch {
 	case e.Key == "" || e.Pinned || tooSmall || h.turn-e.Turn < newestRequests:
 		return evict.Pinned
@@ -97,9 +101,9 @@ func (h *hindsight) need(e *entry) evict.Need {
 		return evict.Superseded
 	case e.fails() && !h.failed:
 		return evict.Pinned
-	case e.fails(), h.since(h.edited, e) < recentRequests, h.conversation.backsOff(e.Subject, evicting):
+	case e.fails(), h.since(h.edited, e) < workingRequests, h.conversation.backsOff(e.Subject, evicting):
 		return evict.InUse
-	case min(h.turn-e.Turn, h.since(h.named, e)) < recentRequests, standsAlone && e.Tokens < smallTokens:
+	case recent, small, e.isOpenedFile():
 		return evict.Wanted
 	}
 	return evict.Stale
@@ -153,6 +157,10 @@ func (e *entry) files() []string {
 	}
 	return e.Names
 }
+
+// isOpenedFile reports whether the host's own read tool showed the lines. Hosts demand that before an edit,
+// so it is how agents open the files that they mean to change.
+func (e *entry) isOpenedFile() bool { return e.Tool == Read && e.Stub == "" }
 
 // fails reports whether the result is a program's failure. A search that finds nothing is none.
 func (e *entry) fails() bool {
