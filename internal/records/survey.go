@@ -2,6 +2,7 @@ package records
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"thresh/internal/lineclass"
@@ -73,7 +74,7 @@ func (s *survey) finds() []find {
 		k := s.kinds[kind]
 		for n, at := range k.first {
 			if n == 0 || isMinor(k.rows, largest) {
-				finds = append(finds, find{cell{spot: at}, n, wholeRow})
+				finds = append(finds, find{cell{spot: at}, n / maxListedValues, wholeRow})
 			}
 		}
 		for c := range k.columns {
@@ -188,6 +189,7 @@ func (c *column) jumps(hasOutliers bool) []reading {
 		return nil
 	}
 	above, below := c.steps.outliers()
+	above, below = withoutRoutine(above), withoutRoutine(below)
 	if !c.isOrdered() {
 		return slices.Concat(above[:min(len(above), 1)], below[:min(len(below), 1)])
 	}
@@ -196,4 +198,13 @@ func (c *column) jumps(hasOutliers bool) []reading {
 		return slices.Concat(above, slices.DeleteFunc(below, func(r reading) bool { return r.number > 0 }))
 	}
 	return slices.Concat(below, slices.DeleteFunc(above, func(r reading) bool { return r.number < 0 }))
+}
+
+// withoutRoutine thins out jumps that are too many to be kept, as in a cycle, to the longest and those near it.
+func withoutRoutine(jumps []reading) []reading {
+	if len(jumps) < maxExtremes {
+		return jumps
+	}
+	routine := math.Abs(jumps[len(jumps)-1].number)
+	return jumps[:1+slices.IndexFunc(jumps[1:], func(r reading) bool { return math.Abs(r.number) <= 2*routine })]
 }

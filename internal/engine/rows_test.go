@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"thresh/internal/sheet"
+)
+
+// pings returns a log in which one answer, two thirds of the way down, is slow.
+func pings(count int) string {
+	var b strings.Builder
+	for i := 1; i <= count; i++ {
+		ms := 100 + i*7%90
+		if i == count*2/3 {
+			ms = 29170
+		}
+		fmt.Fprintf(&b, "64 bytes from 192.0.2.14: icmp_seq=%d ttl=57 time=%d ms\n", i, ms)
+	}
+	return b.String()
+}
+
+func TestALongLogIsSampledAndCanBeHadWhole(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	shown := h.bash("ping db", 0, pings(3000)).text
+	h.wants(shown, "this is a sample", "icmp_seq=2000 ttl=57 time=29170 ms\n", "{2}: 100 to 29170", "!1234")
+	h.wants(h.must(retrieveTool, "key", sheet.KeyIn(shown), "rows", "where time>1000"),
+		"[1 of 3000 lines match]\n2000:64 bytes")
+	h.wants(h.bash("ping db", 0, pings(3000)).text, "3000 lines of 2 values", "\n1234 188\n", "!sample")
+}
+
+func TestTheLimitOfALogFollowsTheThreshold(t *testing.T) {
+	h := newHost(t, t.TempDir(), map[string]any{"maskThresholdBytes": int64(128 << 10)})
+	h.wants(h.bash("ping db", 0, pings(3000)).text, "\n1234 188\n", "!sample")
+}
+
+func TestAFailedRunKeepsEachLineOfAMinorPattern(t *testing.T) {
+	var log strings.Builder
+	for i := range 6000 {
+		if i%60 == 7 {
+			fmt.Fprintf(&log, "10:00:00 FEHLER Auftrag %d wurde abgelehnt, Konto gesperrt\n", 10000+i)
+		} else {
+			fmt.Fprintf(&log, "10:00:00 INFO Auftrag %d übertragen in %d ms\n", 10000+i, 100+i%50)
+		}
+	}
+	h := newHost(t, t.TempDir(), nil)
+	shown := h.bash("./sync", 1, log.String()).text
+	h.wants(shown, "this is a sample")
+	for i := 7; i < 6000; i += 60 {
+		h.wants(shown, fmt.Sprint(10000+i))
+	}
+}
+
+func TestAnOutputTooLargeToHoldShowsItsOutlier(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	h.wants(h.bash("ping db", 0, pings(90_000)).text,
+		"[90000 of the 90000 lines are rows", "\n60000: 64 bytes from 192.0.2.14: icmp_seq=60000 ttl=57 time=29170 ms\n")
+}
+
+func TestASecretThatAnEscapeSplitIsMaskedInTheText(t *testing.T) {
+	h := newHost(t, t.TempDir(), map[string]any{"secretPatterns": []any{`key/\d{6}`}})
+	document := `{"logs":"` + strings.ReplaceAll(pings(60), "\n", `\n`) + `using key\/481516\n"}`
+	h.wants(h.bash("./job", 0, document).text, "\nusing [masked ", "!481516")
+}
