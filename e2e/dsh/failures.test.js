@@ -102,7 +102,10 @@ test('an unwritable store, and bad settings', async t => {
   const env = { THRESH_HOME: join(dsh.write(join(dsh.root, 'file'), ''), 'thresh') }
   const agent = await dsh.headless({ env, config: { stubMaxBytes: 'large', colour: true } })
   const shown = await bash(agent, 'sh -c "cat build.log; exit 3"')
-  assert.equal(shown.replace(/\[masked [^\]]*\]/, 'MASK'), `${lines.join('\n')}\nMASK\n[exit code: 3]`)
+  // Like lines may take their brief form, which needs no store.
+  assert.deepEqual(shown.match(/unit_\d+/g), lines.join('\n').match(/unit_\d+/g))
+  assert.ok(shown.includes(log.error) && !shown.includes('[thresh '), shown)
+  assert.match(shown, /\n\[masked [^\]]*\]\n\[exit code: 3\]$/)
   const printed = await agent.finish()
   assert.match(printed, /thresh: .*stubMaxBytes/)
   assert.match(printed, /thresh: .*colour/)
