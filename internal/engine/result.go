@@ -50,7 +50,9 @@ func (e *Engine) begin(call Call) *job {
 	m := e.maskingOf(p, c, &call)
 	m.maskOrigin(&call.Origin)
 	j := &job{shaper: e.shaper(p, call.Origin), call: call, original: original, conversation: c, masking: m}
-	j.label, j.session, j.limit = labelOf(call.Origin), call.Session != "", call.Limit
+	labelled := call.Origin
+	labelled.Command = withoutFedText(call.Command, "…")
+	j.label, j.session, j.limit = labelOf(labelled), call.Session != "", call.Limit
 	j.pinned = isOurs(&call) || call.Retrieved || call.MaskOnly || j.hint.Recall != nil || isInstruction(&call, j.hint)
 	j.verbatim = call.MaskOnly || j.hint.Off || excluded(p.Settings.ExcludeCommands, j.pipelines) ||
 		j.pinned && call.Tool != Read || j.conversation != nil && j.conversation.off
@@ -207,6 +209,8 @@ func (j *job) remember(f form, r Report) {
 	if j.call.ClearsAfter > 0 {
 		e.Time = time.Now().Unix()
 	}
+	// The sum keeps two scripts that differ only in such a text from passing for one command.
+	e.Command = withoutFedText(e.Command, j.subject)
 	if len(e.Command) > maxKeptCommand {
 		e.Command = ""
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"thresh/internal/mask"
 	"thresh/internal/screen"
@@ -25,13 +26,14 @@ const (
 // A masking masks the texts of one call.
 type masking struct {
 	*mask.Masker
-	on           bool // The settings ask for it.
+	plain        *mask.Masker // It goes by the lines alone.
+	on           bool         // The settings ask for it.
 	conversation *conversation
 }
 
 // masking returns what masks a text from source. c may be nil.
 func (e *Engine) masking(p *profile, c *conversation, source mask.Source) masking {
-	return masking{p.masker.Reading(source, e.knownTo(p, c)), p.Settings.MaskSecrets, c}
+	return masking{p.masker.Reading(source, e.knownTo(p, c)), p.masker, p.Settings.MaskSecrets, c}
 }
 
 // knownTo returns the values that are secrets anywhere in c.
@@ -67,10 +69,16 @@ func (e *Engine) environmentSecrets(p *profile) []mask.Fingerprint {
 }
 
 // text masks a text that is on its way to the model or the store.
-func (m masking) text(text string) string {
+func (m masking) text(text string) (masked string) {
 	if !m.on {
 		return text
 	}
+	// Whatever goes wrong with the wider rules, those for single lines still apply.
+	defer func() {
+		if recover() != nil {
+			masked = m.plain.Text(text)
+		}
+	}()
 	defer m.remember()
 	return m.Text(text)
 }
@@ -100,6 +108,31 @@ func (m masking) maskOrigin(o *Origin) {
 	}
 	m.remember()
 }
+
+// withoutFedText returns a command line with filler in place of each here-document's text. That text is
+// often a file or a password, and neither the reports nor the shortening of the output need it.
+func withoutFedText(line, filler string) string {
+	if !strings.Contains(line, "<<") {
+		return line
+	}
+	var kept strings.Builder
+	end := "" // It closes the open here-document.
+	for part := range strings.Lines(line) {
+		if end != "" && strings.TrimSpace(part) != end {
+			continue
+		}
+		kept.WriteString(part)
+		_, word, opens := strings.Cut(strings.ReplaceAll(part, "<<<", ""), "<<")
+		word = strings.TrimLeft(word, `- \"'`)
+		end = word[:len(word)-len(strings.TrimLeftFunc(word, isWordCharacter))]
+		if opens && end != "" && strings.HasSuffix(part, "\n") {
+			kept.WriteString(filler + "\n")
+		}
+	}
+	return kept.String()
+}
+
+func isWordCharacter(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // maskingOf returns what masks the result of a call. It has first learned the secrets of the files that
 // the call names, since a command may print a value without its name: cut, awk, jq, a part of a key.

@@ -45,6 +45,12 @@ func TestAValueStaysMaskedInItsConversation(t *testing.T) {
 	h.wants(h.stateOnDisk(), "!"+secret)
 }
 
+func TestWhatACommandIsFedIsNotKept(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	h.bash("cat <<-'END' | ./unlock --now\n\tswordfish\n\tEND\nmake all", 0, "ok\n")
+	h.wants(h.stateOnDisk(), "./unlock --now", "make all", "!swordfish")
+}
+
 func TestTheHostsEnvironmentIsKnown(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	secret := masktest.Fill(1, "‹h32›")
@@ -67,8 +73,8 @@ func TestStoredTextIsMaskedAgainOnEveryWayOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{
-		h.must(retrieveTool, "key", key), h.must(retrieveTool, "grep", "ticket"), recalled.String(), dialog.Text,
-		dialog.Shown,
+		h.must(retrieveTool, "key", key, "lines", "1-5"), h.must(retrieveTool, "grep", "ticket"),
+		recalled.String(), dialog.Text, dialog.Shown,
 	} {
 		h.wants(text, "ticket [masked custom ", "!0123abcd")
 	}

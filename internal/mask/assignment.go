@@ -28,11 +28,8 @@ func (s *scanner) assignment(i int) {
 	if end-i > maxName/2 {
 		return
 	}
-	if s.inContext && mayEndCell(text, end) {
-		s.header(i)
-	}
-	if s.inContext && (at(text, end) == ':' || strings.HasPrefix(text[end:], ".txt:")) {
-		s.searchRow(end + strings.IndexByte(text[end:], ':'))
+	if s.inContext {
+		s.nameElsewhere(i, end)
 	}
 	if !mayJoin(text, end) {
 		return
@@ -46,6 +43,25 @@ func (s *scanner) assignment(i int) {
 	n := classify(text[start:end], impliedQualifier(text, start, end))
 	if n.suspicion > harmless {
 		s.afterName(n, start, end)
+	}
+}
+
+// nameElsewhere handles the name at text[i:end] if it heads a column, a collection or a file's lines.
+func (s *scanner) nameElsewhere(i, end int) {
+	text := s.text
+	if mayEndCell(text, end) {
+		s.header(i)
+	}
+	if text[end-1] == 's' {
+		s.openCollection(i, end)
+	}
+	if strings.HasPrefix(text[end:], ".txt") {
+		end += len(".txt")
+	}
+	if at(text, end) == ':' {
+		s.searchRow(end)
+	} else if is(at(text, end), lineEnd) || strings.HasPrefix(text[end:], " <==") {
+		s.fileHeading(end)
 	}
 }
 
@@ -108,11 +124,11 @@ func (s *scanner) afterName(n name, start, end int) {
 	quoted, touches := closed > end, next == end
 	c, after := at(text, next), at(text, next+1)
 	switch rest := text[next:]; {
-	case c == '>' && touches: // <password>…</password>
-		if at(text, start-1) == '<' {
-			s.elementText(n, next)
-		}
-	case c == '{' && quoted: // variable "password" {
+	case opensTag(text, start) && (c == '>' || (is(c, letter) && !touches)): // <password>…</password>
+		s.elementText(n, next)
+	case c == '>' && touches:
+		// It closes a tag.
+	case c == '{' && (quoted || strings.HasSuffix(text[:start], "variable ")): // variable "password" {
 		s.children(n, next+1)
 	case c == '(' && touches: // setPassword("…")
 		method := text[skipBack(text, end, word):]
@@ -121,6 +137,7 @@ func (s *scanner) afterName(n name, start, end int) {
 		}
 	case c == '=' && touches && !is(after, blank|equals) && after != '>': // PASSWORD=…
 		s.value(n, next+1, tight)
+		s.wholeSetting(n, start, next+1)
 	case strings.HasPrefix(rest, ":-") && strings.HasSuffix(text[:start], "${"): // ${PASSWORD:-…}
 		length := strings.IndexByte(ahead(text, next, lookBehind), '}')
 		if length > 0 {
@@ -148,6 +165,14 @@ func (s *scanner) afterName(n name, start, end int) {
 	case !quoted && !touches: // --password …
 		s.wordAfter(n, start, end, next)
 	}
+}
+
+// opensTag reports whether the name at start is that of an XML element, perhaps in a namespace.
+func opensTag(text string, start int) bool {
+	if at(text, start-1) == ':' {
+		start = skipBack(text, start-1, word)
+	}
+	return at(text, start-1) == '<'
 }
 
 // afterColon handles the name at start, which the colon at i follows.
@@ -190,6 +215,7 @@ func (s *scanner) typedValue(n name, i int, colon bool) {
 	switch {
 	case rest == "" && colon:
 		s.children(n, i)
+		s.nextLine(n, i)
 	case oneOf(rest, "", "|", "|-", ">", ">-", "("):
 		s.nextLine(n, i)
 	default:

@@ -158,16 +158,31 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 			continue
 		}
 		takesPassword := oneOf(flag, "-p", "-P", "-w", "-W", "-a", "-k", "-b", "--body", "--value")
-		isHash := all(value, hexDigit|hyphen) && (isGit || (!suspect && !takesPassword))
+		isLogin := i > 0 && (suspect || namesUser)
+		isMixed := chosenPassword(value) && mixedCase(value) && !expression(value)
 		switch {
-		case random(value) && !isHash && !expression(value) && (!strings.Contains(value, "/") || mixedCase(value)),
-			takesPassword && (suspect || namesUser) && has(value, letter),
-			takesPassword && chosenPassword(value) && mixedCase(value),
-			(suspect || namesUser) && i > 0 && chosenPassword(value) && mixedCase(value) && !expression(value):
+		case mayBeToken(value) && (!isID(value) || (!isGit && (suspect || takesPassword))),
+			takesPassword && isLogin && has(value, letter),
+			isMixed && (takesPassword || isLogin || isTypicalPassword(value)):
 			secrets = append(secrets, span{w.start, w.end, "argument"})
 		}
 	}
 	return secrets
+}
+
+func mayBeToken(value string) bool {
+	isPath := strings.Contains(value, "/") && !mixedCase(value)
+	return random(value) && !expression(value) && !isPath
+}
+
+// isID reports whether value has the shape of a commit, a container's id or a UUID, which reports are the better for.
+func isID(value string) bool { return all(value, hexDigit|hyphen) && len(value) != md5Length }
+
+// isTypicalPassword reports whether value has a number and a symbol, or ends in a year, as few names do.
+func isTypicalPassword(value string) bool {
+	endsInYear := len(value)-skipBack(value, len(value), digit) >= len("2024") && all(value, alnum)
+	return endsInYear ||
+		(has(value, digit) && strings.ContainsAny(value, "!@#%&") && !strings.ContainsAny(value, `\.=`))
 }
 
 // attachedValue splits a word such as -pVALUE, --flag=VALUE or user:VALUE. It returns the

@@ -167,6 +167,7 @@ func decodeRows(text string, start int) (d decoding, end int) {
 // withoutLineEndMarks turns what cat -A adds into blanks and line ends of the same length, so that offsets hold.
 func withoutLineEndMarks(text string) string {
 	text = strings.ReplaceAll(text+"\n", "^M$\n", "\r\r\r\n")
+	text = strings.ReplaceAll(text, "^M\n", "\r\r\n")
 	text = strings.ReplaceAll(text, "$\n", "\r\n")
 	text = strings.ReplaceAll(text, "^I", "\t\t")
 	return strings.ReplaceAll(text[:len(text)-1], "M-oM-;M-?", "         ") // a byte-order mark

@@ -209,8 +209,9 @@ func (s *scanner) environmentValue(value string, end int, quoted bool) bool {
 	if chosenPassword(value) && !strings.ContainsAny(value, "([") {
 		return true
 	}
+	isPhrase := quoted && has(value, digit) && has(value, blank) && !mentions(value, "pass", "secret", "char")
 	isWord := all(value, letter) && has(value, lower) && !namesSecret(value)
-	return len(value) >= minWordPassword && (isWord || all(value, lower|hyphen|blank))
+	return len(value) >= minWordPassword && (isWord || isPhrase || all(value, lower|hyphen|blank))
 }
 
 // expression reports whether an unquoted value reads as code.

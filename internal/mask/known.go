@@ -220,7 +220,9 @@ func (h *hasher) fingerprint(kind, value string) Fingerprint {
 	add(value, false)
 	if kind != privateKey { // a key has many rows, and is found in base64 by decoding
 		for _, text := range escapings(value) {
-			add(text, false)
+			if distinctive(text) {
+				add(text, false)
+			}
 		}
 		for _, text := range base64Middles(value) {
 			add(text, true)

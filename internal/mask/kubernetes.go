@@ -80,7 +80,7 @@ func (s *scanner) secretData(offset, kind, indent int) int {
 		case section == "data" && isField:
 			s.encodedValues(value, offset+len(line), true)
 		case section == "stringData" && isField && width > indent:
-			s.value(name{kind: "secret", suspicion: ifLiteral}, skipBlanks(s.text, value), spaced)
+			s.value(secretName, skipBlanks(s.text, value), spaced)
 		}
 		offset += len(line)
 	}

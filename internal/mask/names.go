@@ -23,6 +23,7 @@ const maxName = 80
 type name struct {
 	kind      string
 	suspicion suspicion
+	many      bool // it names a list or map of secrets
 	shouted   bool // in capitals, as environment variables are
 }
 
@@ -60,7 +61,7 @@ func classify(identifier, implied string) name {
 			if kind == "password" {
 				limit = max(limit, ifRandom)
 			}
-			return name{kind, min(level, limit), shouted}
+			return name{kind: kind, suspicion: min(level, limit), shouted: shouted}
 		}
 		switch {
 		case suffixes == maxSuffixes || rest == "" || strings.HasSuffix(rest, "."):
@@ -73,6 +74,18 @@ func classify(identifier, implied string) name {
 		}
 		rest, last = lastWord(rest)
 	}
+}
+
+// collection judges an identifier in the plural, such as secrets or api_keys. Such a list or map
+// holds names and ids too, so only a value that is unlike those counts.
+func collection(identifier string) name {
+	singular, isPlural := strings.CutSuffix(identifier, "s")
+	if !isPlural {
+		return name{}
+	}
+	n := classify(singular, "")
+	n.suspicion, n.many = min(n.suspicion, ifMixed), true
+	return n
 }
 
 // variant reports whether word, after a secret's name, only says which one it is.

@@ -12,6 +12,7 @@ const maxUserInfo = 512
 
 var (
 	passwordName = name{kind: "password", suspicion: ifLiteral}
+	secretName   = name{kind: "secret", suspicion: ifLiteral}
 	bearerName   = name{kind: "authorization", suspicion: ifRandom}
 
 	webhooks = [...]string{

@@ -82,6 +82,7 @@ func (m *Masker) LearnEnvironment(variables []string) {
 func (m *Masker) inContext(s *scanner, depth int) []span {
 	s.namedBySource()
 	s.kubernetesSecrets()
+	s.secureStrings()
 	spans := m.settle(slices.DeleteFunc(s.spans, s.isPublicID), s.text)
 	m.learn(s.text, spans)
 	for _, value := range s.decodedSecrets {

@@ -31,6 +31,8 @@ type scanner struct {
 	run     span // the last unquoted value, at its longest
 	nested  int  // how many values have started inside it
 
+	metValue bool // the last block searched had a value field
+
 	// The rest serves a reading.
 	inContext      bool
 	clues          clues

@@ -34,6 +34,7 @@ type clues struct {
 type label struct {
 	name
 	prefix string
+	goesOn bool // other text may follow it
 }
 
 func (source Source) clues() clues {
@@ -100,6 +101,10 @@ func (c *clues) readCommand(command shell.Command, cutsFields bool) {
 		if slices.Contains(args, "config") {
 			c.readQuery(args)
 		}
+		if slices.Contains(args, "show") {
+			_, file, _ := strings.Cut(args[len(args)-1], ":")
+			c.readFile(file)
+		}
 	case "ls", "find", "fd", "tree", "cd", "mkdir", "rm", "cp", "mv", "touch", "test", "[", "export", "unset",
 		"curl", "wget":
 		// These take names without printing the values.
@@ -108,6 +113,19 @@ func (c *clues) readCommand(command shell.Command, cutsFields bool) {
 		c.secretObjects = c.secretObjects || (asksForSecrets && slices.Contains(args, "get"))
 		c.documents = c.documents || mentions(program, "lark", "feishu")
 		c.readQuery(command.Args)
+		c.readRemoteFiles(strings.Fields(strings.Join(args, " ")))
+		asksForValue := slices.ContainsFunc(args, func(arg string) bool { return oneOf(arg, "get", "access", "show") })
+		if asksForValue && (slices.Contains(args, "secrets") || program == "pass") {
+			c.labels = append(c.labels, label{name: secretName})
+		}
+	}
+}
+
+// readRemoteFiles takes the clues in a command that another program runs, as in `docker exec db cat FILE`.
+func (c *clues) readRemoteFiles(words []string) {
+	printer := slices.IndexFunc(words, func(w string) bool { return oneOf(w, "cat", "head", "tail") })
+	for i := printer + 1; printer >= 0 && i < len(words); i++ {
+		c.readFile(strings.Trim(words[i], `"';`))
 	}
 }
 
@@ -119,7 +137,7 @@ func marksLineEnds(program string, args []string) bool {
 			return strings.TrimLeft(arg, "0123456789,$") == "l"
 		}
 		isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		asksForEnds := (isShort && strings.ContainsAny(arg, "AeE")) || oneOf(arg, "--show-all", "--show-ends")
+		asksForEnds := (isShort && strings.ContainsAny(arg, "AeEtTv")) || oneOf(arg, "--show-all", "--show-ends")
 		return program == "cat" && asksForEnds
 	})
 }
@@ -130,10 +148,14 @@ func (c *clues) readEcho(program string, args []string) {
 	if before, _, found := strings.Cut(line, "%s"); found && program == "printf" {
 		line = before + strings.Join(args[1:], " ")
 	}
+	if strings.Count(line, "%") == len("%%") && !strings.Contains(line, "$") { // as cmd writes a variable
+		line = strings.Replace(strings.Replace(line, "%", "${", 1), "%", "}", 1)
+	}
 	parts := strings.Split(line, "$")
 	for i, part := range parts[1:] {
 		variable := strings.TrimPrefix(strings.TrimPrefix(part, "{"), "env:")
-		n := classify(variable[:skip(variable, 0, word)], "")
+		end := skip(variable, 0, word)
+		n := classify(variable[:end], "")
 		if n.suspicion == harmless {
 			continue
 		}
@@ -142,7 +164,7 @@ func (c *clues) readEcho(program string, args []string) {
 			prefix = prefix[skip(prefix, skip(prefix, 0, ^word), word):]
 			prefix = strings.TrimPrefix(prefix, "}")
 		}
-		c.labels = append(c.labels, label{n, prefix})
+		c.labels = append(c.labels, label{n, prefix, has(variable[end:], blank)})
 	}
 }
 
@@ -212,97 +234,7 @@ func fileName(file string) name {
 		n.suspicion = max(n.suspicion, ifRandom)
 		return n
 	case strings.HasSuffix(path.Dir(file), "secrets") && path.Ext(base) == "":
-		return name{kind: "secret", suspicion: ifLiteral}
+		return secretName
 	}
 	return name{}
-}
-
-// namedBySource masks the lines that the source's names vouch for.
-func (s *scanner) namedBySource() {
-	if s.clues.keyFile && !strings.Contains(s.text, dashes) {
-		s.keyBody(0, maxKeyHeaders)
-	}
-	if len(s.clues.labels) == 0 && !s.clues.pgpass {
-		return
-	}
-	if strings.Contains(s.text, dashes+"BEGIN ") { // a certificate's rows are no secret, and a key's are found anyway
-		return
-	}
-	offset := 0
-	for line := range strings.Lines(s.text) {
-		end := offset + len(strings.TrimRight(line, " \t\r\n"))
-		if s.clues.pgpass {
-			s.pgpassLine(offset, end)
-		}
-		start := min(end, offset+skipBlanks(line, gutterEnd(line)))
-		for _, l := range s.clues.labels {
-			s.labelled(l, start, end)
-		}
-		offset += len(line)
-	}
-}
-
-// labelled masks the value that l announces in the line text[start:end], if there is one.
-func (s *scanner) labelled(l label, start, end int) {
-	before, value, found := strings.Cut(s.text[start:end], l.prefix)
-	if !found {
-		return
-	}
-	start += len(before) + len(l.prefix)
-	isOnlyLine := len(s.text) <= end-start+len("\r\n")
-	switch {
-	case l.prefix != "":
-		end = start + skip(value, 0, ^(blank|quote))
-		i := strings.IndexByte("[(<|", l.prefix[len(l.prefix)-1])
-		if i >= 0 {
-			end = start + max(0, strings.LastIndexByte(s.text[start:end], "])>|"[i]))
-		}
-	case has(value, blank) && !(isOnlyLine && chosenPassword(value)):
-		return
-	case len(value) > 2 && is(value[0], quote) && value[len(value)-1] == value[0]:
-		start, end = start+1, end-1
-	}
-	value = s.text[start:end]
-	isCommit := s.clues.commits && all(value, hexDigit)
-	if isCommit || strings.Contains(s.clues.command, value) || (all(value, digit) && !isOnlyLine) {
-		return
-	}
-	switch {
-	case isOnlyLine && l.kind == "password" && l.shouted && literalSetting(value):
-		s.add(start, end, l.kind)
-	case !strings.Contains(strings.TrimRight(value, "="), "=") || jumbled(value): // or it has a name of its own
-		s.judge(l.name, start, end, spaced, true)
-	}
-}
-
-// pgpassLine masks the password in host:port:database:user:password.
-func (s *scanner) pgpassLine(start, end int) {
-	const fieldsBefore = 4
-	line := strings.ReplaceAll(s.text[start:end], `\:`, "  ") // an escaped colon is part of its field
-	if strings.Count(line, ":") >= fieldsBefore {
-		s.password(start+strings.LastIndexByte(line, ':')+1, end, "password")
-	}
-}
-
-// searchRow handles a search's row from a file with a secret's name, such as config/master.key:1:…
-// The colon after the name is at i.
-func (s *scanner) searchRow(i int) {
-	line, start := lineAround(s.text, i)
-	file := s.text[start:i]
-	if !all(file, dotted|slash|tilde) || !strings.ContainsAny(file, "./") {
-		return
-	}
-	from, end := i+1, start+len(line)
-	number := skip(s.text, from, digit)
-	if at(s.text, number) == ':' {
-		from = number + 1
-	}
-	if strings.Contains(path.Base(file), "pgpass") {
-		s.pgpassLine(from, end)
-		return
-	}
-	n := fileName(file)
-	if n.suspicion > harmless && from < end && !expression(s.text[from:end]) {
-		s.labelled(label{name: n}, from, end)
-	}
 }

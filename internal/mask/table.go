@@ -61,7 +61,9 @@ func isRuler(line string) bool {
 }
 
 func plainHeader(line string) table {
-	isCode := strings.ContainsAny(line, "={}[]<>:") || strings.Contains(line, "//") || strings.HasSuffix(line, ",") ||
+	isListInCode := strings.HasSuffix(line, ",") &&
+		(strings.Count(line, ",") == 1 || has(line, quote) || strings.Contains(line, ", "))
+	isCode := strings.ContainsAny(line, "={}[]<>:") || strings.Contains(line, "//") || isListInCode ||
 		strings.Count(line, "(") > strings.Count(line, " (")
 	if isCode {
 		return table{}
@@ -104,10 +106,14 @@ func (t table) names(header string) []name {
 		if strings.Count(title, " ") >= maxWords {
 			return nil // a sentence
 		}
-		if strings.EqualFold(title, "pass") { // beside fail
+		// Capitals in a header do not make it a variable's name, and "pass" stands beside "fail".
+		if !has(title, lower) {
+			title = strings.ToLower(title)
+		}
+		if strings.EqualFold(title, "pass") {
 			title = ""
 		}
-		names = append(names, classify(strings.ToLower(title[:min(len(title), 1)])+title[min(len(title), 1):], ""))
+		names = append(names, classify(title, ""))
 	}
 	return names
 }
@@ -198,6 +204,9 @@ func closingBracket(text string, start int) int {
 
 func (s *scanner) judgeCells(t table, row string, offset int) bool {
 	cells := t.cells(row)
+	if t.separator == aligned && len(t.columns) > 1 && len(cells) == len(t.columns)+1 {
+		cells = cells[1:] // A data frame's index has no header.
+	}
 	if len(cells) != len(t.columns) || (len(cells) == 1 && has(row[cells[0].start:cells[0].end], blank)) {
 		return false
 	}

@@ -84,6 +84,8 @@ func (s *script) statement(statement *syntax.Stmt, out sink) (in sink) {
 		if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
 			return s.statement(command.X, s.statement(command.Y, out))
 		}
+	case *syntax.Subshell:
+		defer func(folder string) { s.folder = folder }(s.folder) // Its cd ends with it.
 	case *syntax.DeclClause:
 		s.assign(command.Args)
 		s.writes = append(s.writes, write{text: s.source(command)})
@@ -92,15 +94,19 @@ func (s *script) statement(statement *syntax.Stmt, out sink) (in sink) {
 		return sink{}
 	}
 	// The statements within a list, group, loop or test share its output.
-	syntax.Walk(statement.Cmd, func(node syntax.Node) bool {
+	s.statementsIn(statement.Cmd, out)
+	s.send(fed, sink{program: true})
+	return sink{program: true}
+}
+
+func (s *script) statementsIn(root syntax.Node, out sink) {
+	syntax.Walk(root, func(node syntax.Node) bool {
 		inner, isStatement := node.(*syntax.Stmt)
 		if isStatement {
 			s.statement(inner, out)
 		}
 		return !isStatement
 	})
-	s.send(fed, sink{program: true})
-	return sink{program: true}
 }
 
 // joinParts makes one write of those that together replace a file.
@@ -169,6 +175,7 @@ func (s *script) assign(assignments []*syntax.Assign) {
 // simple reads one program with its arguments, and returns where its input goes.
 func (s *script) simple(expression *syntax.CallExpr, fed string, out sink) (in sink) {
 	s.assign(expression.Assigns)
+	s.statementsIn(expression, sink{program: true}) // A substitution's output may be used for anything.
 	var command shell.Command
 	for _, word := range expression.Args {
 		command.Args = append(command.Args, s.word(word))

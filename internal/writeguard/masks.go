@@ -18,19 +18,25 @@ import (
 
 // masksOf returns the masks that a write would carry out, even if they are escaped for a URL or a shell.
 func (g guard) masksOf(w write) []string {
-	if !strings.Contains(w.text, "masked") {
-		return nil
+	return notIn(w.path, g.Masks(unescaped(w.text)))
+}
+
+func unescaped(text string) string {
+	if !strings.Contains(text, "masked") {
+		return text
 	}
-	unescaped := strings.NewReplacer(
+	return strings.NewReplacer(
 		"%5B", "[", "%5b", "[", "%5D", "]", "%5d", "]", "%20", " ", "+", " ", `\[`, "[", `\]`, "]", `\ `, " ",
-	).Replace(w.text)
-	return notIn(w.path, g.Masks(unescaped))
+	).Replace(text)
 }
 
 func (g guard) holdsMask(w write) bool { return len(g.masksOf(w)) > 0 }
 
+// isLink reports whether an argument has a web address with a mask in it.
 func isLink(argument gjson.Result) bool {
-	return strings.HasPrefix(argument.Str, "http://") || strings.HasPrefix(argument.Str, "https://")
+	return slices.ContainsFunc(mask.Masks(unescaped(argument.Str)), func(m string) bool {
+		return isInLink(m, argument.Str)
+	})
 }
 
 // checkMasks judges a call of which some write holds a mask.

@@ -41,7 +41,7 @@ export function register(on) {
 
   // Claude Code itself shows a file that is mentioned, or has changed since it was read.
   on('prompt.attachment', { type: ['file', 'edited_text_file'] }, async ($, attachment, next) =>
-    next({ ...attachment, text: await maskAlone($, attachment.text) }),
+    next({ ...attachment, text: await maskAlone($, attachment.text, await conversationOf($, undefined)) }),
   )
 
   on('session.end', async ($, event, next) => {
@@ -83,7 +83,7 @@ async function shorten($, { agentId, origin }, block) {
     shown.set(conversation.session, inView.set(id, text))
   } catch {
     shown.delete(conversation.session)
-    text = await maskAlone($, original)
+    text = await maskAlone($, original, { ...conversation, ...call })
   }
   if (text === original) return block
   return { ...block, content: Array.isArray(block.content) ? withText(block.content, text) : text }
@@ -131,10 +131,13 @@ async function ask($, requests) {
   return result
 }
 
-/** Masks in a fresh process, or tells the user that it cannot. @param {Api} $ @param {string} text */
-async function maskAlone($, text) {
+/**
+ * Masks in a fresh process, or tells the user that it cannot.
+ * @param {Api} $ @param {string} text @param {object} call As much as is known of where the text came from.
+ */
+async function maskAlone($, text, call) {
   try {
-    return await run($, ['mask'], text)
+    return await run($, ['mask', '--host', 'claude'], `${JSON.stringify(call)}\n${text}`)
   } catch {
     if (!warned) $.ui.log(outageNotice(binary, 'claude'))
     warned = true

@@ -13,6 +13,9 @@ import (
 // mcpTools is a pattern for the names of MCP servers' tools.
 const mcpTools = "mcp__.*"
 
+// fetchTool is checked too, since a link may hold a mask.
+const fetchTool = "WebFetch"
+
 // target installs both a mod and settings hooks. The hooks do the work only where mods are switched off.
 func target() install.Target {
 	return install.Target{
@@ -25,7 +28,7 @@ func target() install.Target {
 				{Name: "SessionStart"},
 				{Name: "SubagentStart"},
 				{Name: "UserPromptSubmit"},
-				{Name: "PreToolUse", Matcher: install.CheckedTools(tools(), mcpTools)},
+				{Name: "PreToolUse", Matcher: install.CheckedTools(tools(), fetchTool, mcpTools)},
 				{Name: "PostToolUse"},
 			},
 			Handler: handler,
@@ -61,7 +64,7 @@ func modFiles(site install.Site) []install.File {
 			`"description": "Shortens tool results and masks secrets"}` + "\n"
 	)
 	// A mod that listened to every tool would keep Claude Code from moving web fetches to the background.
-	listensTo := install.ToolPattern(tools(), func(kind call.Kind) bool { return kind != "" }, mcpTools)
+	listensTo := install.ToolPattern(tools(), func(kind call.Kind) bool { return kind != "" }, fetchTool, mcpTools)
 	root := filepath.Join(site.Within(".claude", folder(site.Home)), "skills", "thresh")
 	return append(install.PluginFiles(filepath.Join(root, "hooks"), module, listensTo, site),
 		install.OwnFile(filepath.Join(root, "hooks", "hooks.json"), []byte(hooks)),

@@ -64,7 +64,7 @@ func target() install.Target {
 			Settings: settings, Grouped: true, ReadsComments: true,
 			Events: []install.Event{
 				{Name: "SessionStart"},
-				{Name: "BeforeTool", Matcher: install.CheckedTools(tools(), "mcp_.*")},
+				{Name: "BeforeTool", Matcher: install.CheckedTools(tools(), "web_fetch", "mcp_.*")},
 				{Name: "AfterTool"},
 			},
 			Handler: func(line install.Line) install.Handler {

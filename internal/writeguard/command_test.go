@@ -1,0 +1,83 @@
+package writeguard
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestBashAgreesOnWhereTextGoes lets the real shell say which files get a line's text, and which lose their own.
+func TestBashAgreesOnWhereTextGoes(t *testing.T) {
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("needs bash")
+	}
+	for _, line := range []string{
+		"echo TEXT > a",
+		"echo TEXT >> a",
+		"echo TEXT 2> /dev/null",
+		"printf '%s\\n' TEXT x &> a",
+		"cat > a <<EOF\nTEXT\nEOF",
+		"cat <<-'EOF' >> sub/a\n\tTEXT\n\tEOF",
+		"cd sub && tee a ../b <<< TEXT",
+		"echo TEXT | tee -a a | cat > b",
+		"f=b; { echo x; echo TEXT; } > $f",
+		"(cd sub; echo x > a); echo TEXT > a",
+		"for i in 1 2; do echo TEXT; done >| a",
+		"if true; then bash -c 'echo TEXT > b'; fi",
+		"x=$(echo TEXT > a)",
+	} {
+		folder, files := t.TempDir(), []string{"a", "b", "sub/a"}
+		_ = os.Mkdir(filepath.Join(folder, "sub"), 0o700) // A failure shows below.
+		for _, file := range files {
+			if err := os.WriteFile(filepath.Join(folder, file), []byte("OLD\n"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		writes := commandWrites(line, folder)
+		command := exec.Command("bash", "-c", line)
+		command.Dir = folder
+		if err := command.Run(); err != nil {
+			t.Fatal(line, err)
+		}
+		for _, file := range files {
+			path := filepath.Join(folder, file)
+			text, _ := ReadFile(path, maxFileBytes)
+			gets := slices.ContainsFunc(writes, func(w write) bool {
+				return w.path == path && strings.Contains(w.text, "TEXT")
+			})
+			loses := slices.ContainsFunc(writes, func(w write) bool { return w.path == path && w.replaces })
+			if gets != strings.Contains(text, "TEXT") || loses == strings.Contains(text, "OLD") {
+				t.Errorf("%q left %q in %s, and was read as %+v", line, text, file, writes)
+			}
+		}
+	}
+}
+
+func TestALineTooDeepToParseCountsAsAWrite(t *testing.T) {
+	for _, opening := range []string{"(", "$(", "{ ", "if ", "! ", "a | ", "a && ", "bash -c "} {
+		line := strings.Repeat(opening, 2*maxNesting) + "x"
+		if writes := commandWrites(line, "/"); len(writes) == 0 {
+			t.Errorf("%q gave no write", opening)
+		}
+	}
+}
+
+func FuzzCommandWrites(f *testing.F) {
+	for _, seed := range []string{
+		"cat > a <<EOF\nx\nEOF", "echo x | sudo tee -a $f", "bash -c 'cd a; rm b; echo > b'", "Set-Content a",
+		"sed -i", "x=1",
+		"apply_patch '*** Begin Patch\n*** Add File: a\n+x\n'", "f() { cat; } >a", "[[ a ]] > b", "`echo \\`a\\``",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, w := range commandWrites(line, "/work") {
+			if (w.path != "" && !filepath.IsAbs(w.path)) || (w.replaces && !w.inFile) {
+				t.Errorf("%q gave %+v", line, w)
+			}
+		}
+	})
+}
