@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"thresh/internal/engine"
+	"thresh/internal/host/known"
 	"thresh/internal/serve"
 )
 
@@ -20,6 +21,8 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			options := a.options(host)
 			options.Tools = true
+			h, _ := known.Named(host)
+			options.ShortLived = h.ServesOnce
 			options.CollectApart = nil // No call waits for it here, and only this process knows the host's keepDays.
 			e := engine.New(options)
 			go func() {

@@ -25,6 +25,8 @@ type Host struct {
 	Log *transcript.Format
 	// Evicts says that the host takes thresh's tools, and lets it replace old results.
 	Evicts bool
+	// ServesOnce says that its plugin starts a new `thresh serve` for each call.
+	ServesOnce bool
 	// Usage reads what the provider counted, as the host's plugin sends it.
 	Usage ledger.UsageFormat
 	// DeferralOff names the host's own setting for sending definitions only when they are needed, if that is off.

@@ -29,10 +29,11 @@ const clearsAfter = time.Hour
 // Host returns Claude Code's row of the table.
 func Host() host.Host {
 	return host.Host{
-		Target:  target(),
-		Dialect: call.Dialect{Tools: tools(), Unwrap: unwrap},
-		Hook:    &hook.Protocol{Sent: hook.Payload.HasCommonForm, Answer: answer},
-		Log:     logFormat(),
+		Target:     target(),
+		Dialect:    call.Dialect{Tools: tools(), Unwrap: unwrap},
+		Hook:       &hook.Protocol{Sent: hook.Payload.HasCommonForm, Answer: answer},
+		Log:        logFormat(),
+		ServesOnce: true,
 
 		DeferralOff: deferralOff,
 	}
