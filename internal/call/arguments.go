@@ -22,7 +22,7 @@ func (c *Call) Argument(names ...string) gjson.Result {
 func isSet(value gjson.Result) bool { return value.Exists() && value.Type != gjson.Null }
 
 // Complete fills in the command, the path, the working folder and the range from the call's arguments.
-// A command or path that is already set stays.
+// A command or path that is already set stays. A kind that is not known becomes Other.
 func (c *Call) Complete() {
 	if c.Path == "" {
 		c.Path = c.Argument("file_path", "filePath", "absolute_path", "path").Str
@@ -40,6 +40,10 @@ func (c *Call) Complete() {
 		if start.Exists() || c.Argument("limit", "end_line").Exists() {
 			c.Offset = max(1, int(start.Int()))
 		}
+	case Grep, Glob, Edit, Write:
+		// Their path is all that there is to fill in.
+	default:
+		c.Tool = Other
 	}
 }
 

@@ -64,18 +64,24 @@ func hintOf(o Origin) (fold.Hint, []shell.Pipeline) {
 	var pipelines []shell.Pipeline
 	switch o.Tool {
 	case Bash:
-		if h.Prints = shell.Output; o.Command != "" {
-			pipelines = shell.Pipelines(masksAsWords(o.Command))
-			if h.Intent = shell.Understand(pipelines); h.File != "" {
-				h.File = resolve(o.Workdir, h.File)
-			}
+		h.Prints = shell.Output
+		if o.Command == "" {
+			break
+		}
+		pipelines = shell.Pipelines(masksAsWords(o.Command))
+		h.Intent = shell.Understand(pipelines)
+		if h.File != "" {
+			h.File = resolve(o.Workdir, h.File)
 		}
 	case Read:
-		h.Prints, h.File, h.First, h.Ranged, h.Gutter = shell.File, o.Path, max(1, o.Offset), o.Offset > 0, gutterOf(o)
+		h.Prints, h.File, h.Gutter = shell.File, o.Path, gutterOf(o)
+		h.First, h.Ranged = max(1, o.Offset), o.Offset > 0
 	case Edit, Write:
-		h.Prints, h.File, h.Gutter, h.Confirms = shell.File|shell.Caption, o.Path, fold.AnyGutter, !o.Failed()
+		h.Prints, h.File, h.Gutter = shell.File|shell.Caption, o.Path, fold.AnyGutter
+		h.Confirms = !o.Failed()
 	case Grep:
-		if h.Prints, h.HostSearch = shell.Matches, true; filepath.Ext(o.Path) != "" {
+		h.Prints, h.HostSearch = shell.Matches, true
+		if searchesOneFile := filepath.Ext(o.Path) != ""; searchesOneFile {
 			h.File = o.Path
 		}
 	case Glob:
@@ -86,7 +92,7 @@ func hintOf(o Origin) (fold.Hint, []shell.Pipeline) {
 	return h, pipelines
 }
 
-// gutterOf says which line numbers a read may have. An adapter that names its tool also says when there are none.
+// gutterOf says which line numbers a read may have. A host that names its tool also says when there are none.
 func gutterOf(o Origin) fold.Gutter {
 	switch {
 	case o.Unnumbered:
@@ -107,7 +113,8 @@ func masksAsWords(line string) string {
 
 // labelOf names the call for people.
 func labelOf(o Origin) string {
-	return sheet.Clip(cmp.Or(o.Command, o.Path, o.Name, string(o.Tool)), 200)
+	const maxBytes = 200
+	return sheet.Clip(cmp.Or(o.Command, o.Path, o.Name, string(o.Tool)), maxBytes)
 }
 
 // isInstruction reports whether the result tells the agent what to do: a skill, a plan, the user's answer.
@@ -139,7 +146,11 @@ func excluded(rules []string, pipelines []shell.Pipeline) bool {
 	for _, rule := range rules {
 		words := strings.Fields(rule)
 		for _, c := range slices.Concat(pipelines...) {
-			if len(words) > 0 && len(c.Args) >= len(words) && (c.Name() == words[0] || c.Args[0] == words[0]) && slices.Equal(c.Args[1:len(words)], words[1:]) {
+			if len(words) == 0 || len(c.Args) < len(words) {
+				continue
+			}
+			sameProgram := c.Name() == words[0] || c.Args[0] == words[0]
+			if sameProgram && slices.Equal(c.Args[1:len(words)], words[1:]) {
 				return true
 			}
 		}

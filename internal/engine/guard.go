@@ -5,9 +5,14 @@ import (
 	"thresh/internal/tokens"
 )
 
+// A gain is the least that a form must save to be taken: some tokens, or a share of the text if that is more.
+type gain struct{ tokens, percent int }
+
+func (g gain) of(size int) int { return max(g.tokens, size*g.percent/100) }
+
 // A cut must save more than a change of layout, since it may be asked for again.
-func relayGain(size int) int { return max(4, size*2/100) }
-func cutGain(size int) int   { return max(16, size*3/100) }
+func layoutGain(size int) int { return gain{tokens: 4, percent: 2}.of(size) }
+func cutGain(size int) int    { return gain{tokens: 16, percent: 3}.of(size) }
 
 // A guard holds a result's best form so far, and takes another only if it is clearly smaller.
 type guard struct {
@@ -51,7 +56,7 @@ func (s *shaper) ensureKept(f *form, text string) bool {
 	return f.key != ""
 }
 
-// causeIsKnown is false for a failure whose cause nothing has recognised: any line may be it.
+// causeIsKnown is false for a failure whose cause nothing has recognised, because then any line may be the cause.
 func (s *shaper) causeIsKnown(page *sheet.Sheet) bool {
 	return !s.origin.Failed() || page.Has(sheet.Failure)
 }

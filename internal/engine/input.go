@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	maxFileNames     = 24       // kept of one call
-	maxNamingBytes   = 64 << 10 // of a call's arguments that are searched for them
+	// At most maxFileNames are kept of one call, from the first maxNamingBytes of its arguments.
+	maxFileNames   = 24
+	maxNamingBytes = 64 << 10
+
 	maxFileNameBytes = 79
 	maxEndingBytes   = len(".json")
 )

@@ -163,14 +163,14 @@ func (s *shaper) fold(f *form, page *sheet.Sheet) {
 		f.Folded = fold.Apply(page, s.hint, earlier)
 	}
 	best := newGuard(source)
-	best.offer(page.Render(sheet.Ticket{}), relayGain)
+	best.offer(page.Render(sheet.Ticket{}), layoutGain)
 	ticket := s.offerCut(best, page, f)
 
 	taken := best.text != source
 	if foldsLast && len(best.text) <= maxSettledBytes {
 		var text string
 		text, f.Folded = fold.Output(page.Settle(ticket), s.hint, earlier)
-		taken = best.offer(text, relayGain)
+		taken = best.offer(text, layoutGain)
 	}
 	f.text = best.text
 	if !taken {
