@@ -56,7 +56,7 @@ func (s *scanner) earlierSiblings(n name, i int) {
 
 // secureStrings masks the values of AWS's parameters that are of the type SecureString, whatever their names.
 func (s *scanner) secureStrings() {
-	const kind = `"SecureString"`
+	const kind = `SecureString"` // A search is quicker for a rare first byte.
 	for end := 0; strings.Contains(s.text[end:], kind); {
 		end += strings.Index(s.text[end:], kind) + len(kind)
 		s.openBlock(secretName, end, 0)

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"hash"
-	"math/bits"
 	"net/url"
 	"slices"
 	"strings"
@@ -27,11 +26,12 @@ const (
 	// A spelling is written as 4 bytes of anchor and form, 2 of length and 8 of HMAC.
 	spellingBytes = 14
 
-	// The filter has about this many bits for each spelling, so that few offsets pass it by chance.
-	filterBitsEach = 256
-	minFilterBits  = 1 << 13
-	maxFilterBits  = 1 << anchorBits
+	// The filter goes by this many of an anchor's bits. With 1,000 values, one offset in 250 passes it by chance.
+	filterBits = 20
 )
+
+// A filter has a bit for each anchor's first bits. Its size is fixed so that the scan checks no bounds.
+type filter [1 << filterBits / 64]uint64
 
 // A Fingerprint lets a Masker with the same key recognise one value. It does not reveal the value,
 // and is safe to store. It reads "KIND HASHES".
@@ -54,69 +54,67 @@ type match struct {
 // Known is a set of values that are secret wherever they stand. The zero value is empty.
 // It is safe for concurrent use.
 type Known struct {
-	mu      sync.RWMutex
+	mu    sync.Mutex
+	count int
+	// pending fingerprints are indexed only when a text is scanned, which most checks of a call never need.
+	pending []Fingerprint
 	matches map[uint64]match
 	lengths map[uint32][]int // of the spellings with each anchor
-	filter  []uint64         // one bit for each anchor's top bits
+	filter  *filter
 }
 
 // Add takes in fingerprints. It skips any that is damaged.
 func (k *Known) Add(fingerprints ...Fingerprint) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.matches == nil && len(fingerprints) > 0 {
-		k.matches, k.lengths = map[uint64]match{}, map[uint32][]int{}
+	k.pending = append(k.pending, fingerprints...)
+	k.count += len(fingerprints)
+}
+
+func (k *Known) size() int {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.count
+}
+
+// index makes the pending fingerprints ready to be looked up.
+func (k *Known) index() {
+	if k.matches == nil && len(k.pending) > 0 {
+		const usualSpellings = 4
+		size := usualSpellings * len(k.pending)
+		k.matches, k.lengths, k.filter = make(map[uint64]match, size), make(map[uint32][]int, size), new(filter)
 	}
-	for _, fingerprint := range fingerprints {
+	for _, fingerprint := range k.pending {
 		kind, spellings := fingerprint.decode()
 		for _, s := range spellings {
 			k.matches[s.sum] = match{kind, s.encoded}
-			if !slices.Contains(k.lengths[s.anchor], s.length) {
-				k.lengths[s.anchor] = append(k.lengths[s.anchor], s.length)
+			lengths := k.lengths[s.anchor]
+			if !slices.Contains(lengths, s.length) {
+				k.lengths[s.anchor] = append(lengths, s.length)
 			}
-			k.mark(s.anchor)
+			bit := s.anchor >> (anchorBits - filterBits)
+			k.filter[bit/64] |= 1 << (bit % 64)
 		}
 	}
-	k.growFilter()
-}
-
-// mark sets an anchor's bit in the filter.
-func (k *Known) mark(anchor uint32) {
-	if len(k.filter) > 0 {
-		bit := anchor >> (anchorBits - filterBits(k.filter))
-		k.filter[bit/64] |= 1 << (bit % 64)
-	}
-}
-
-// filterBits returns how many of an anchor's bits choose its place in filter.
-func filterBits(filter []uint64) int { return bits.TrailingZeros(uint(len(filter) * 64)) }
-
-func (k *Known) growFilter() {
-	wanted := min(len(k.lengths)*filterBitsEach, maxFilterBits)
-	if wanted <= len(k.filter)*64 {
-		return
-	}
-	size := max(minFilterBits, 1<<bits.Len(uint(wanted-1)))
-	k.filter = make([]uint64, size/64)
-	for anchor := range k.lengths {
-		k.mark(anchor)
-	}
+	k.pending = k.pending[:0]
 }
 
 func (k *Known) holds(sum uint64) bool {
-	k.mu.RLock()
-	defer k.mu.RUnlock()
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.index()
 	_, found := k.matches[sum]
 	return found
 }
 
 // appendSpans adds the places in text where a known value stands.
 func (k *Known) appendSpans(spans []span, text string, hasher func() *hasher) []span {
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	if len(k.matches) == 0 {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.count == 0 || len(text) < anchorBytes {
 		return spans
 	}
+	k.index()
 	h := hasher()
 	for end := anchorBytes; ; end++ {
 		end = nextAnchor(k.filter, h.multiplier, text, end)
@@ -152,11 +150,11 @@ func (m match) appendSpan(spans []span, text string, start, end int) []span {
 // It is apart so that its loop stays in registers.
 //
 //go:noinline
-func nextAnchor(filter []uint64, multiplier uint64, text string, end int) int {
-	shift := uint(64-filterBits(filter)) % 64
+func nextAnchor(filter *filter, multiplier uint64, text string, end int) int {
+	_ = filter[0]
 	data := bytesOf(text)
 	passes := func(window []byte) uint64 {
-		bit := binary.LittleEndian.Uint64(window) * multiplier >> shift
+		bit := binary.LittleEndian.Uint64(window) * multiplier >> (64 - filterBits)
 		return filter[bit/64] >> (bit % 64)
 	}
 	const stride = 4 // offsets a turn, none waiting for the one before
@@ -237,6 +235,7 @@ func (f Fingerprint) decode() (kind string, spellings []spelling) {
 	if err != nil || len(raw)%spellingBytes != 0 || !validKind(kind) {
 		return "", nil
 	}
+	spellings = make([]spelling, 0, len(raw)/spellingBytes)
 	for record := range slices.Chunk(raw, spellingBytes) {
 		head := binary.LittleEndian.Uint32(record)
 		spellings = append(spellings, spelling{

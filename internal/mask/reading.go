@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	// maxLearned bounds the values that one reading adds, so that a log with a new token on
-	// every line does not slow down the rest of its conversation.
-	maxLearned = 4096
+	// A log with a new token on every line must not slow down the rest of its conversation. So once
+	// manyKnown values are known, a reading adds no more than a file of settings holds.
+	manyKnown  = 4096
+	minLearned = 64
 	// maxDecodings is how many layers of encoding are looked through.
 	maxDecodings = 2
 )
@@ -20,6 +21,7 @@ type reading struct {
 
 	mu      sync.Mutex
 	learned []Fingerprint
+	room    int // how many more values it may add
 }
 
 // Reading returns a Masker for the text that source gave. It also goes by the source, by the
@@ -30,7 +32,7 @@ func (m *Masker) Reading(source Source, known *Known) *Masker {
 		known = new(Known)
 	}
 	reader := m.Of(source)
-	reader.reading = &reading{known: known}
+	reader.reading = &reading{known: known, room: max(minLearned, manyKnown-known.size())}
 	return reader
 }
 
@@ -108,13 +110,14 @@ func (m *Masker) learn(text string, spans []span) {
 	h := newHasher(m.newMAC())
 	for _, secret := range spans {
 		for _, value := range partsOf(text[secret.start:secret.end], secret.kind) {
-			if len(r.learned) >= maxLearned {
+			if r.room == 0 {
 				return
 			}
 			if distinctive(value) && !r.known.holds(h.sum(value)) {
 				fingerprint := h.fingerprint(secret.kind, value)
 				r.known.Add(fingerprint)
 				r.learned = append(r.learned, fingerprint)
+				r.room--
 			}
 		}
 	}

@@ -283,6 +283,18 @@ func TestAValueIsMaskedBeforeTheLineThatNamesIt(t *testing.T) {
 	}
 }
 
+func TestAFloodOfTokensLeavesRoomForLaterSecrets(t *testing.T) {
+	known := new(mask.Known)
+	flood := newMasker().Reading(mask.Source{}, known)
+	flood.Text(masktest.Fill(1, strings.Repeat("API_KEY=‹a20›\n", 6000)))
+	if learned := len(flood.Learned()); learned < 1000 || learned > 5000 {
+		t.Errorf("%d values were learned", learned)
+	}
+	secret := masktest.Fill(2, "‹P12›")
+	newMasker().Reading(mask.Source{}, known).Text("DB_PASSWORD=" + secret)
+	checkMasksJust(t, newMasker().Reading(mask.Source{}, known), "«"+secret+"»")
+}
+
 func TestOrdinaryWordsDoNotBecomeKnown(t *testing.T) {
 	m := knowing(t, "DB_PASSWORD=swordfish\nADMIN_PASSWORD=my-service\nPIN_PASSWORD=20240101\n")
 	checkMasksJust(t, m, "a swordfish for my-service on 20240101")
