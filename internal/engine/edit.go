@@ -20,25 +20,24 @@ const (
 	maxEditPlaces  = 8       // An edit with more hunks gets no note.
 )
 
-// changes returns what the call took out of files. Their text is masked, since it goes into the log.
-func (j *job) changes() []fold.Change {
+// changes returns what the call took out of files, and the files that it wrote whole.
+// Their text is masked first, since both go into the log.
+func (j *job) changes() (removed []fold.Change, written []fold.View) {
 	if j.call.Failed() {
-		return nil
+		return nil, nil
 	}
-	var changes []fold.Change
 	for _, change := range j.call.Changes() {
 		file := realPath(j.call.Cwd, j.maskedName(change.Path))
-		if change.Action != call.Edits {
-			changes = append(changes, fold.Change{File: file})
-			continue
-		}
 		for _, hunk := range change.Hunks {
-			if replaced, ok := fold.Replaced(file, j.masking.Text(hunk.Old), j.masking.Text(hunk.New)); ok {
-				changes = append(changes, replaced)
+			before, after := j.masking.Text(hunk.Old), j.masking.Text(hunk.New)
+			if change.Action == call.Replaces {
+				written = append(written, fold.ViewOf(file, after))
+			} else {
+				removed = append(removed, fold.Replaced(file, before, after)...)
 			}
 		}
 	}
-	return changes
+	return removed, written
 }
 
 func (j *job) maskedName(path string) string { return j.masking.Of(mask.Source{}).Text(path) }

@@ -53,7 +53,11 @@ func TestAnEchoOfTheModelsOwnTextIsCut(t *testing.T) {
 		Output: "The file has been updated.\n" + numbered("%d: %s\n", 101, file),
 	}
 	text := h.send(call).text
-	h.wants(text, "[L101]\n"+joined(file[:6]), "your own text, now lines 107-153", "[L154]\n"+joined(file[53:]))
+	h.wants(text, "[L101]\n"+joined(file[:3]), "echo (lines 104-155, as you wrote", "[L156]\n"+joined(file[55:]))
 	h.wants(text, "!"+file[31])
 	h.equal(h.must(retrieveTool, "key", sheet.KeyIn(text)), call.Output)
+
+	// Once it has read the lines around its change, those say nothing either.
+	h.read(shipPath, 101, file)
+	h.wants(h.send(call).text, "echo (lines 101-160, ", "!"+file[0])
 }

@@ -141,7 +141,7 @@ func (h *hindsight) pass(e *entry) {
 	if e.Subject == "" {
 		return
 	}
-	if e.Tool == Bash {
+	if e.Tool == Bash && e.RetrievedFrom == "" {
 		h.ran[e.Subject] = true
 	}
 	shownWhole := e.File != "" && e.Lines.First > 0 && e.Stub == ""

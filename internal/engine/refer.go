@@ -24,9 +24,10 @@ const (
 func (s *shaper) recent() []*entry { return s.earlier[max(0, len(s.earlier)-maxLookBack):] }
 
 // referable returns the results that the text stored under key may refer to, newest first.
-// A reference must be able to become whole again, which takes a stored text.
+// A reference must be able to become whole again, which takes a stored text. An edit's echo needs them too.
 func (s *shaper) referable(key string) []fold.Earlier {
-	if key == "" || !s.refers || !s.hint.Refers() {
+	mayRefer := key != "" && s.refers && s.hint.Refers()
+	if !mayRefer && s.hint.Written == nil {
 		return nil
 	}
 	// Two processes may, very rarely, give out one handle at the same moment. Then neither result is referred to.
@@ -70,15 +71,20 @@ func (s *shaper) giveHandle(f *form, source string, page *sheet.Sheet) {
 }
 
 // likelyToRepeat reports whether a result is worth a handle even if that makes it longer than it came. Agents read
-// source files again, run a failing test again, and go on running a command that they have run twice.
+// source files and their own changes again, run a failing test again, and go on with a command that they ran twice.
 func (s *shaper) likelyToRepeat(page *sheet.Sheet) bool {
 	longFailure := func(failure sheet.Block) bool {
 		return failure.Name != "" && failure.To-failure.From > fold.MinLines
 	}
 	readsSource := s.origin.Tool == Read ||
 		(slices.ContainsFunc(s.pipelines, printsLocalFile) && slices.ContainsFunc(s.hint.Files, mayBeEdited))
-	return readsSource || slices.ContainsFunc(page.Failures(), longFailure) ||
+	showsChanges := s.hint.Prints&shell.Diff != 0 && slices.ContainsFunc(s.pipelines, isGitDiff)
+	return readsSource || showsChanges || slices.ContainsFunc(page.Failures(), longFailure) ||
 		slices.ContainsFunc(s.recent(), func(e *entry) bool { return e.Subject == s.subject })
+}
+
+func isGitDiff(p shell.Pipeline) bool {
+	return p[0].Name() == "git" && slices.Contains(p[0].Args, "diff")
 }
 
 func printsLocalFile(p shell.Pipeline) bool {
@@ -173,7 +179,11 @@ func (j *job) noteForLater(r *resultRecord, f form) {
 	if j.hint.Prints&shell.Output != 0 {
 		r.Blamed = fold.BlameIn(text[:min(len(text), maxSettledBytes)])
 	}
-	r.Changes = j.changes()
+	var written []fold.View
+	r.Changes, written = j.changes()
+	if r.Handle == "" { // What a call wrote is news, but no reference may lead to it.
+		r.Views = append(r.Views, written...)
+	}
 	if j.hint.Prints&shell.Diff != 0 {
 		r.Changes = fold.ChangesInDiff(text)
 	}

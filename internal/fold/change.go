@@ -12,29 +12,33 @@ const maxQuoteBytes = 60
 type Change struct {
 	File string `json:"file"`
 	// Quote is the start of the longest of the lines. It is text and not a hash, because an edit may quote
-	// only a part of a line. Without a Quote, all of the file has changed.
-	Quote string `json:"quote,omitempty"`
+	// only a part of a line.
+	Quote string `json:"quote"`
 	// Above and Below count the other lines.
 	Above int `json:"above,omitempty"`
 	Below int `json:"below,omitempty"`
 }
 
-// Replaced returns the change that puts after in place of before. It reports false if that takes no line out.
-func Replaced(file, before, after string) (Change, bool) {
-	lines, added := strings.Split(before, "\n"), strings.Split(after, "\n")
-	above, below := CommonLines(lines, added)
-	lines = lines[above : len(lines)-below]
-	// A line that is on both sides is in the file either way, so it cannot show that the edit was undone.
-	stays := make(map[string]bool, len(added))
-	for _, text := range added {
+// Replaced returns a change for each run of lines that before has and after lacks.
+// A line on both sides is in the file either way, so it cannot show that the edit was undone.
+func Replaced(file, before, after string) []Change {
+	stays := map[string]bool{}
+	for text := range strings.SplitSeq(after, "\n") {
 		stays[text] = true
 	}
-	for i, text := range lines {
-		if stays[text] {
-			lines[i] = ""
+	var changes []Change
+	lines := strings.Split(before, "\n")
+	for from, to := 0, 0; from < len(lines); from = to + 1 {
+		to = from
+		// A short line that stays, such as "}", is no reason to start another change.
+		for to < len(lines) && (!stays[lines[to]] || (to > from && !isTelling(lines[to]))) {
+			to++
+		}
+		if change, ok := removal(file, lines[from:to], stays); ok {
+			changes = append(changes, change)
 		}
 	}
-	return removal(file, lines)
+	return changes
 }
 
 // CommonLines counts the lines that two texts share at their start, and then at their end.
@@ -49,11 +53,12 @@ func CommonLines(a, b []string) (above, below int) {
 	return above, below
 }
 
-func removal(file string, lines []string) (Change, bool) {
+// removal returns the change that takes out lines, quoting none of those that stay.
+func removal(file string, lines []string, stays map[string]bool) (Change, bool) {
 	change := Change{File: file}
 	for i, text := range lines {
-		if text = strings.TrimSpace(text); len(text) > len(change.Quote) {
-			change.Quote, change.Above, change.Below = text, i, len(lines)-1-i
+		if trimmed := strings.TrimSpace(text); len(trimmed) > len(change.Quote) && !stays[text] {
+			change.Quote, change.Above, change.Below = trimmed, i, len(lines)-1-i
 		}
 	}
 	quote := change.Quote[:min(len(change.Quote), maxQuoteBytes)]
@@ -80,7 +85,7 @@ func ChangesInDiff(diff string) []Change {
 		} else {
 			isHeader = false
 		}
-		if change, ok := removal(file, removed); ok && file != "" {
+		if change, ok := removal(file, removed, nil); ok && file != "" {
 			changes = append(changes, change)
 		}
 		removed = removed[:0]

@@ -1,35 +1,41 @@
 package fold
 
-import (
-	"strings"
+import "thresh/internal/sheet"
 
-	"thresh/internal/sheet"
-)
-
-// cutEcho leaves out the longest run of lines in which a host prints back what an edit or write has just put in the
-// file. The model wrote them a moment ago. What it lacks is where they stand, so the marker says that, and the run's
-// first and last lines stay.
-func cutEcho(s *sheet.Sheet, lines []line, written []string) {
-	r := newResult(s, lines, Hint{})
-	landmarks := r.landmarks()
-	var longest repeat
-	for _, text := range written {
-		var view View
-		for l := range strings.Lines(text) {
-			view.Hashes = append(view.Hashes, HashLine(strings.TrimSuffix(l, "\n")))
+// cutEcho shortens the lines that a host prints back after an edit or a write. It leaves out the longest run that
+// tells the model nothing: lines that it has just written, and lines of the file that it can still see.
+// A line that differs, as after a formatter, stays.
+func (r *result) cutEcho(earlier []Earlier) {
+	known := map[uint32]bool{}
+	learn := func(view View) {
+		for _, hash := range view.Hashes {
+			known[hash] = true
 		}
-		for _, rep := range r.repeatsIn(&view, landmarks) {
-			if lines[rep.from].prefix == gutter && rep.to-rep.from > longest.to-longest.from {
-				longest = rep
+	}
+	for _, text := range r.hint.Written {
+		learn(ViewOf("", text))
+	}
+	for _, e := range earlier {
+		for _, view := range e.Views {
+			if e.Handle != "" && r.prints(view.Name) {
+				learn(view)
 			}
 		}
 	}
-	from, to := longest.from+1, longest.to-1
+
+	from, to, start := 0, 0, 0
+	for i, l := range r.lines {
+		if l.prefix != gutter || !known[r.hashes[i]] {
+			start = i + 1
+		} else if i+1-start > to-from {
+			from, to = start, i+1
+		}
+	}
 	if !r.worthReferring(from, to) {
 		return
 	}
-	what := "your own text, now " + sheet.Span(lines[from].number, lines[to-1].number)
+	what := "echo (" + sheet.Span(r.lines[from].number, r.lines[to-1].number) + ", as you wrote or read them)"
 	for i := from; i < to; i++ {
-		s.Drop(i, what)
+		r.sheet.Drop(i, what)
 	}
 }

@@ -80,10 +80,10 @@ func Apply(s *sheet.Sheet, h Hint, earlier []Earlier) Folded {
 	if !h.KeepBlobs {
 		cutBlobs(s, lines, h, thins)
 	}
-	if h.Written != nil {
-		cutEcho(s, lines, h.Written)
-	}
 	r := newResult(s, lines, h)
+	if h.Written != nil {
+		r.cutEcho(earlier)
+	}
 	if !mistakable {
 		r.refer(earlier, &f)
 	}

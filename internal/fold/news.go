@@ -6,7 +6,7 @@ import (
 )
 
 // maxAlignedLines is how far from a landmark a text without numbers is compared with the result.
-const maxAlignedLines = 8
+const maxAlignedLines = 16
 
 // news is what the model has learnt about a result's files since some earlier result.
 //
@@ -19,7 +19,6 @@ type news struct {
 	changed    []bool         // The result's lines that were taken out, or seen otherwise next to a landmark.
 	byNumber   map[int]uint32 // The newest hash that was seen at each line number.
 	unplaced   []uint32       // Lines that were seen in the file, with nothing to tell where.
-	rewritten  bool           // A file was written whole, so any line may have been taken out.
 }
 
 func newNews(r *result, landmarks map[uint32]int) *news {
@@ -54,10 +53,6 @@ func (n *news) add(e *Earlier) {
 }
 
 func (n *news) addChange(change Change) {
-	if change.Quote == "" {
-		n.rewritten = true
-		return
-	}
 	for i, l := range n.result.lines {
 		if strings.Contains(l.body, change.Quote) {
 			for j := max(0, i-change.Above); j <= min(len(n.changed)-1, i+change.Below); j++ {
@@ -92,19 +87,23 @@ func (n *news) addUnnumbered(view View, ofOneFile bool) {
 	}
 }
 
-// compareFrom walks in one direction from a landmark, which is at in the view and i in the result, as far as the next.
+// compareFrom walks in one direction from a landmark, which is at in the view and i in the result, and marks the lines
+// that differ up to the next one. If none comes, the view may have gone on to other text, so only the first counts.
 func (n *news) compareFrom(view View, at, i, step int) {
-	for range maxAlignedLines {
+	var differing []int
+	bounded := false
+	for walked := 0; walked < maxAlignedLines && !bounded; walked++ {
 		at, i = at+step, i+step
 		if at < 0 || at == len(view.Hashes) || i < 0 || i == len(n.changed) || view.Hashes[at] == viewBreak {
-			return
+			break
 		}
 		if view.Hashes[at] != n.result.hashes[i] {
-			n.changed[i] = true
+			differing = append(differing, i)
 		}
-		if _, found := n.landmarks[view.Hashes[at]]; found {
-			return
-		}
+		_, bounded = n.landmarks[view.Hashes[at]]
+	}
+	for count, i := range differing {
+		n.changed[i] = n.changed[i] || bounded || count == 0
 	}
 }
 
@@ -115,7 +114,7 @@ func (n *news) undisputed(rep repeat) []repeat {
 	isForeign := func(hash uint32) bool {
 		return hash != viewBreak && !slices.Contains(r.hashes, hash) && !slices.Contains(rep.view.Hashes, hash)
 	}
-	if n.rewritten || slices.ContainsFunc(n.unplaced, isForeign) {
+	if slices.ContainsFunc(n.unplaced, isForeign) {
 		return nil
 	}
 	return rep.without(func(i int) bool {

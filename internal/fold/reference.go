@@ -212,7 +212,7 @@ func (r *result) belowAnchor(rep, whole repeat, views []View) repeat {
 }
 
 func (r *result) isAnchor(i int, views []View) bool {
-	if !r.telling(i) || r.sheet.Referred(i) {
+	if !isTelling(r.lines[i].body) || r.sheet.Referred(i) {
 		return false
 	}
 	found := false

@@ -22,9 +22,7 @@ func (rep repeat) part(from, to int) repeat {
 // earlierNumber returns the number that the result's line i had in the view, which must be numbered.
 func (rep repeat) earlierNumber(i int) int { return rep.view.First + rep.at + i - rep.from }
 
-func (r *result) telling(i int) bool {
-	return len(strings.TrimSpace(r.lines[i].body)) >= minTellingBytes
-}
+func isTelling(text string) bool { return len(strings.TrimSpace(text)) >= minTellingBytes }
 
 // landmarks maps the hash of each telling line that the result holds only once to its index.
 func (r *result) landmarks() map[uint32]int {
@@ -33,7 +31,7 @@ func (r *result) landmarks() map[uint32]int {
 	for i, hash := range r.hashes {
 		if _, seen := places[hash]; seen {
 			doubles = append(doubles, hash)
-		} else if r.telling(i) {
+		} else if isTelling(r.lines[i].body) {
 			places[hash] = i
 		}
 	}

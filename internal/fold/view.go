@@ -28,6 +28,15 @@ const viewBreak = 0
 // HashLine returns what a View keeps of a line.
 func HashLine(body string) uint32 { return max(viewBreak+1, uint32(xxhash.Sum64String(body))) }
 
+// ViewOf returns the view of a whole file's text.
+func ViewOf(path, text string) View {
+	view := View{Name: path, First: 1}
+	for l := range strings.Lines(text) {
+		view.Hashes = append(view.Hashes, HashLine(strings.TrimSuffix(l, "\n")))
+	}
+	return view
+}
+
 // SameFile reports whether two paths, either perhaps relative to an unknown folder, can name one file.
 func SameFile(a, b string) bool {
 	if filepath.IsAbs(a) && filepath.IsAbs(b) {
