@@ -22,7 +22,7 @@ func TestDiscoverFindsEachHostAndChangesNothing(t *testing.T) {
 		cp "$LOGS"/dsh* .dsh/sessions/p/s; cp "$LOGS"/claude* .claude/projects/p; cp "$LOGS"/codex* .codex/sessions/2026; cp "$LOGS"/pi* .pi/agent/sessions/p
 		echo '{"torn' >.claude/projects/p/$'\e'[2J.jsonl; ` + listing)
 	r := u.run("", "thresh", "discover")
-	if r.code != 0 || !strings.HasPrefix(r.stdout, "Replayed 6 conversations") || !strings.Contains(r.stderr, "␛[2J.jsonl: line 1 is not JSON") {
+	if r.code != 0 || !strings.Contains(r.stdout, "Replayed 6 conversations") || !strings.Contains(r.stderr, "␛[2J.jsonl: line 1 is not JSON") {
 		t.Errorf("%+v", r)
 	}
 	if after := u.bash(listing); after != before {

@@ -123,7 +123,7 @@ func TestHandOverBringsTheFamilyAsFarAsItFits(t *testing.T) {
 		})
 	}
 	whole := Refuse("c_goal", family.HandOver("c_goal", nil, 10_000))
-	if len(lacking()) != 3 || len(lacking("Error: "+whole)) != 0 || !IsAnswer("Error: "+whole) {
+	if len(lacking()) != 3 || len(lacking("Error: "+whole)) != 0 {
 		t.Errorf("%v still lack their definitions after:\n%s", lacking(whole), whole)
 	}
 	if pruned := whole[:len(whole)-10]; !slices.Equal(lacking(pruned), []string{"b_goal"}) {

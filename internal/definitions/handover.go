@@ -9,8 +9,8 @@ import (
 // Sign is in every text that hands definitions over. An adapter finds those texts in a conversation by it.
 const Sign = "[thresh: full definitions"
 
-// notRun opens the answer to a call that came before its definition.
-const notRun = "Not run yet, and nothing has failed: "
+// Opening starts the answer to a call that came before its definition.
+const Opening = "Not run yet, and nothing has failed: "
 
 // Notice returns what the system prompt says about abridged tools. retrieveTool is "" if the model has none.
 func Notice(retrieveTool string) string {
@@ -20,12 +20,6 @@ func Notice(retrieveTool string) string {
 		notice += " Or get it ahead: " + retrieveTool + " with the tool's name as key."
 	}
 	return notice
-}
-
-// IsAnswer reports whether a call's result is the answer of Refuse or Wait, after any prefix that a host gives errors.
-func IsAnswer(result string) bool {
-	const longestPrefix = 32
-	return strings.Contains(result[:min(len(result), longestPrefix+len(notRun))], notRun)
 }
 
 // Lacks reports whether a tool is abridged, and the rest of its definition is in none of the texts in view.
@@ -64,11 +58,11 @@ func (f *Family) HandOver(tool string, inView []string, limit int) string {
 
 // Refuse returns the answer to a call of a tool that the model lacks. definitions is from HandOver.
 func Refuse(tool, definitions string) string {
-	return notRun + "you had only the brief definition of " + tool + ". Check your arguments against the full one " +
+	return Opening + "you had only the brief definition of " + tool + ". Check your arguments against the full one " +
 		"below, and call it again. Every tool defined here will now run at once.\n\n" + definitions
 }
 
 // Wait returns the answer to such a call when another call of the same step already brings the definition.
 func Wait(tool string) string {
-	return notRun + "the full definition of " + tool + " is in another result of this step. Read it, and call again."
+	return Opening + "the full definition of " + tool + " is in another result of this step. Read it, and call again."
 }

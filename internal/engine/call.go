@@ -11,7 +11,6 @@ import (
 	"thresh/internal/mask"
 	"thresh/internal/sheet"
 	"thresh/internal/shell"
-	"thresh/internal/store"
 	"thresh/internal/writeguard"
 )
 
@@ -133,13 +132,8 @@ func isInstruction(c *Call, h fold.Hint) bool {
 	return false
 }
 
-// isOurs reports whether the result is an answer of thresh's own tools.
-func isOurs(c *Call) bool {
-	if c.Name == "" {
-		return c.Tool == Other && store.IsKey(c.Argument("key").Str)
-	}
-	return c.IsNamed(retrieveTool, evictTool)
-}
+// isOurs reports whether the result is thresh's own answer, and so is already in the ledger.
+func isOurs(c *Call) bool { return OwnAnswer(c) != "" }
 
 // excluded reports whether one of the commands starts with the words of one of the rules.
 func excluded(rules []string, pipelines []shell.Pipeline) bool {

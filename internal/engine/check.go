@@ -26,7 +26,12 @@ func (e *Engine) Check(call Call) string {
 // Judge says whether a call may run, and with what arguments.
 func (e *Engine) Judge(call Call) writeguard.Verdict {
 	call.Complete()
-	return writeguard.Check(&call, &witness{engine: e, profile: e.scoped(call.Scope), scope: call.Scope})
+	p := e.scoped(call.Scope)
+	verdict := writeguard.Check(&call, &witness{engine: e, profile: p, scope: call.Scope})
+	if verdict.Deny != "" {
+		e.bookRefusal(p, call, verdict.Deny)
+	}
+	return verdict
 }
 
 // A partialRead is a result that may print files, and of which only a part was shown.

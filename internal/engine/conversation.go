@@ -30,6 +30,7 @@ type conversation struct {
 	freed     int // The tokens that replacements have taken out.
 	batchTurn int // The turn in which history last changed.
 	lastUse   int
+	tools     *toolList // It is nil until the host has sent its tools to this process.
 }
 
 func (c *conversation) apply(ev event) {

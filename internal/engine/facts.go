@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"thresh/internal/definitions"
 	"thresh/internal/fold"
 	"thresh/internal/mask"
 )
@@ -17,6 +18,8 @@ type fact struct {
 
 	BackOff backOff `json:"backOff,omitzero"` // The model asked again for what such a cut had taken.
 
+	Policy *definitions.Policy `json:"policy,omitempty"` // It says which tools are abridged.
+
 	// These lines of the text stored under this key were given back.
 	Key       string    `json:"key,omitempty"`
 	Retrieved fold.Span `json:"retrieved,omitzero"`
@@ -26,6 +29,7 @@ type fact struct {
 type facts struct {
 	parent    string
 	off       bool
+	policy    *definitions.Policy
 	retrieved map[string][]fold.Span // by key
 	backOffs  map[backOff]bool
 
@@ -46,6 +50,8 @@ func (known *facts) add(f fact) {
 		known.parent = f.Parent
 	case f.Off != nil:
 		known.off = *f.Off
+	case f.Policy != nil:
+		known.policy = f.Policy
 	case f.Secrets != nil:
 		known.secrets.Add(f.Secrets...)
 	case f.PartialRead != nil:

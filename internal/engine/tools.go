@@ -84,6 +84,9 @@ func (e *Engine) Call(call ToolCall) (answer string, err error) {
 	record := ledger.Record{Kind: ledger.Retrieval, Session: call.Session, Tool: call.Name}
 	switch call.Name {
 	case retrieveTool:
+		if text, isTool := e.retrieveDefinitions(p, call, arguments.Get("key").Str); isTool {
+			return text, nil
+		}
 		record.Key, answer, err = e.retrieve(p, call, arguments)
 	case evictTool:
 		answer, err = e.queue(p, e.conversation(call.Scope), arguments.Get("targets").Array())

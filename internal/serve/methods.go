@@ -55,6 +55,9 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			}
 			return object{"text": text}, nil
 		}),
+		"definitions": definitionsMethod(e, host),
+		"handOver":    handOverMethod(e, host),
+		"usage":       usageMethod(e, host),
 		"route": typed(func(p struct{ Command string }) (any, error) {
 			return object{"builtinsOnly": shell.OnlyBuiltins(p.Command)}, nil
 		}),

@@ -2,13 +2,14 @@
 // Optional members exist in some versions only; versions.js chooses between them.
 
 export type Block = { type: string; text?: string; content?: Block[]; isError?: boolean }
-export type Message = { content: Block[]; source: { callId?: string }; isError?: boolean }
+export type Source = { provider?: string; model?: string }
+export type Message = { content: Block[]; source: Source & { callId?: string }; isError?: boolean }
 
 export interface SessionEvent {
   type: string
   seq: number
   time: number
-  data: { message: Message; cwd?: string; callId?: string }
+  data: Source & { message: Message; usage?: object; cwd?: string; callId?: string }
   sourceEventSeqs?: number[]
 }
 
@@ -50,10 +51,16 @@ export type Result =
 
 export type Decision = { kind: string; content?: Block[]; value?: unknown }
 
+export interface Assembly {
+  tools?: (import('./sidecar.js').Tool & { deferLoading?: boolean })[]
+  sections: { name: string; text: string }[]
+}
+
 export interface Events {
   'session/created'(session: Session): void
   'session/event'(session: Session, event: SessionEvent): void
-  'tools/pre-execute'(exec: Execution, next: () => Promise<object>): Promise<object>
+  'system-prompt/assemble'(first: Assembly, to: { agent?: Agent }, next: () => Promise<Assembly>): Promise<Assembly>
+  'tools/pre-execute'(exec: Execution, next: () => Promise<{ kind: string }>): Promise<object>
   'tools/execute'(exec: Execution, next: () => Promise<Result>): Promise<Result>
   'tools/post-execute'(exec: Execution, result: Result, next: () => Promise<Decision>): Promise<Decision>
   'agent/pre-step'(step: { agent: Agent }, next: () => Promise<unknown>): Promise<unknown>
@@ -84,7 +91,7 @@ export interface Context {
   get(service: 'dshHomePath'): (() => string) | undefined
   get(service: 'sessions'): { get(id: string): Session | undefined } | undefined
   thresh: { engine: import('./sidecar.js').Sidecar; settings: import('./settings.js').Settings }
-  tools: { register(tool: object): Dispose }
+  tools: { register(tool: object): Dispose; get(name: string, agent: Agent): object | undefined }
   systemPrompt: { section(section: { name: string; order: number; text: string }): Dispose }
   tokenMeter: { measure(session: Session): { totalTokens: number }; estimateMessage(message: Message): number }
   settings: { register?(namespace: string, schema: unknown): SettingsScope }

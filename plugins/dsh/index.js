@@ -1,11 +1,13 @@
 // dsh-thresh: carries dsh's tool results to a `thresh serve` child and back. Every decision is the engine's.
 /** @import {Context, Values} from './dsh.js' */
+import { handleDefinitions } from './definitions.js'
 import { Offer } from './offer.js'
 import { handleResults } from './results.js'
 import { Seams } from './seams.js'
 import { Settings } from './settings.js'
 import { Sidecar } from './sidecar.js'
 import { handleSteps } from './steps.js'
+import { handleUsage } from './usage.js'
 import { Web } from './web.js'
 
 export const name = 'thresh'
@@ -24,6 +26,8 @@ export async function apply(ctx, config = {}) {
 
   handleResults(ctx, engine, seams.report)
   handleSteps(ctx, engine, seams.report)
+  handleDefinitions(ctx, engine, seams.report)
+  handleUsage(ctx, engine)
   // An engine that was missing or late at boot may have come since.
   ctx.on('agent/pre-step', async (_step, next) => {
     if (!offer.description) await settings.apply()

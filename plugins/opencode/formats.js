@@ -52,7 +52,7 @@ export function termsOf({ providerID, modelID }, providers) {
 }
 
 /** Whether OpenCode hides a tool from an agent: the last rule that names it denies it outright.
- * @param {Agent} agent @param {string} tool */
+ * @param {Pick<Agent, 'permission'>} agent @param {string} tool */
 export function hides(agent, tool) {
   const rule = agent.permission.findLast(({ permission }) => {
     const pattern = permission

@@ -4,7 +4,9 @@
 import { randomUUID } from 'node:crypto'
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine } from '../shared/engine.js'
+import { Definitions } from './definitions.js'
 import { blocksOf, hides, resultOf, resultsIn, sizeOf, termsOf } from './formats.js'
+import { Usage } from './usage.js'
 
 /** @param {Surroundings} surroundings @returns {Promise<Hooks>} */
 export default async function thresh({ client, directory: cwd }) {
@@ -31,6 +33,8 @@ export default async function thresh({ client, directory: cwd }) {
   let agents
   /** @type {Provider[] | undefined} */
   let providers
+  const definitions = new Definitions(engine, client, cwd)
+  const usage = new Usage(engine, cwd, () => providers)
 
   /** @param {string} session */
   function conversationOf(session) {
@@ -65,6 +69,8 @@ export default async function thresh({ client, directory: cwd }) {
     providers ??= (await client.config.providers()).data?.providers
     const repair = compacting.delete(user.sessionID)
     await engine.evict({ ...conversation, ...sizeOf(messages), ...termsOf(user.model, providers), repair }, results)
+    const toolList = await definitions.of(user.sessionID)
+    toolList?.noteRequest(messages, agent)
   }
 
   /** @param {Tool} tool @returns {NonNullable<Hooks['tool']>[string]} */
@@ -89,20 +95,29 @@ export default async function thresh({ client, directory: cwd }) {
       return engine.close()
     },
 
-    async event({ event: { type, properties } }) {
+    async event({ event }) {
+      definitions.hear(event)
+      usage.hear(event)
+      const { type, properties } = event
       if (type === 'session.created' && properties.info?.parentID) {
         conversationOf(properties.info.id).parent = properties.info.parentID
       }
     },
 
-    async 'tool.definition'({ toolID }, definition) {
+    'chat.message': harmless(async ({ sessionID }, { parts }) => definitions.sign(sessionID, parts)),
+
+    'tool.definition': harmless(async ({ toolID }, definition) => {
       const tool = tools.find(({ name }) => name === toolID)
       if (tool) definition.jsonSchema = tool.parameters
-    },
+      await definitions.abridge(toolID, definition)
+    }),
 
     async 'tool.execute.before'(call, { args }) {
       const { deny: reason } = await engine.check({ ...conversationOf(call.sessionID), name: call.tool, input: args })
       if (reason) throw new Error(reason)
+      const toolList = await definitions.of(call.sessionID)
+      const handOver = await toolList?.handOver(call.tool)
+      if (handOver) throw new Error(handOver)
       if (call.tool === 'execute') programs.add(call.callID)
     },
 
@@ -131,8 +146,11 @@ export default async function thresh({ client, directory: cwd }) {
       await evict(messages)
     }),
 
-    'experimental.chat.system.transform': harmless(async (_input, { system }) => {
-      if (prompt) system.push(prompt)
+    'experimental.chat.system.transform': harmless(async ({ sessionID }, { system }) => {
+      const toolList = await definitions.of(sessionID)
+      for (const text of [prompt, await toolList?.prompt()]) {
+        if (text) system.push(text)
+      }
     }),
   }
 }

@@ -50,9 +50,21 @@ async function serve(pi, engine) {
     if (prompt) systemPromptOptions.sections.thresh = prompt
   })
 
-  pi.on('message_end', ({ message }) => {
-    if (message.role === 'assistant') answered = message.timestamp
+  pi.on('message_end', async ({ message }, ctx) => {
+    if (message.role !== 'assistant') return
+    answered = message.timestamp
+    await reportUsage(ctx, { usage: message.usage })
   })
+  pi.on('session_compact', ({ compactionEntry }, ctx) =>
+    reportUsage(ctx, { usage: compactionEntry.usage, aside: true }),
+  )
+
+  /** @param {Context} ctx @param {{usage?: object, aside?: boolean}} request */
+  async function reportUsage(ctx, request) {
+    const { provider, id: model, api, cost: prices } = ctx.model ?? {}
+    // A request that is missing from the ledger must not disturb the conversation.
+    await engine.request('usage', { ...conversationOf(ctx), provider, model, api, prices, ...request }).catch(() => {})
+  }
 
   /** The arguments that the model gave to the running calls that got real values for their masks. */
   const quotedInputs = new Map()

@@ -16,7 +16,7 @@ export interface Context {
 
 export type Message = { timestamp: number } & (
   | { role: 'toolResult'; toolCallId: string; content: Block[] }
-  | { role: 'user' | 'assistant' | 'custom' }
+  | { role: 'user' | 'assistant' | 'custom'; usage?: object }
 )
 
 export interface ToolCall {
@@ -36,6 +36,7 @@ interface Events {
   session_start: unknown
   session_shutdown: unknown
   before_agent_start: { systemPromptOptions: { sections: Record<string, string> } }
+  session_compact: { compactionEntry: { usage?: object } }
   message_end: { message: Message }
   context: { messages: Message[] }
   tool_call: ToolCall

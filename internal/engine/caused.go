@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"strings"
+
+	"thresh/internal/definitions"
+	"thresh/internal/ledger"
+	"thresh/internal/store"
+	"thresh/internal/tokens"
+	"thresh/internal/writeguard"
+)
+
+// OwnAnswer says which of thresh's own answers a result is: a retrieval, a refusal or a hand-over.
+// It returns "" for the result of a tool that really ran.
+func OwnAnswer(c *Call) ledger.Kind {
+	isUnnamedRetrieval := c.Name == "" && c.Tool == Other && store.IsKey(c.Argument("key").Str)
+	message := strings.TrimPrefix(strings.TrimPrefix(c.Output, "<tool_use_error>"), "Error: ")
+	switch {
+	case c.IsNamed(retrieveTool, evictTool) || isUnnamedRetrieval:
+		return ledger.Retrieval
+	case strings.HasPrefix(message, writeguard.Opening):
+		return ledger.Refusal
+	case strings.HasPrefix(message, definitions.Opening):
+		return ledger.HandOver
+	}
+	return ""
+}
+
+func (e *Engine) bookRefusal(p *profile, call Call, reason string) {
+	// The label is clipped only after it is masked, since a part of a secret may not look like one.
+	call.Command, call.Path = p.masker.Text(call.Command), p.masker.Text(call.Path)
+	e.book(p, ledger.Record{
+		Kind: ledger.Refusal, Session: call.Session, Tool: string(call.Tool), Label: labelOf(call.Origin),
+		After: tokens.Estimate(reason),
+	})
+}

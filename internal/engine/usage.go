@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/tidwall/gjson"
+
+	"thresh/internal/ledger"
+	"thresh/internal/sheet"
+)
+
+// A Usage is what the provider counted for one request. docs/gain.md describes the fields.
+type Usage struct {
+	Scope
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+	API      string `json:"api"`
+	// Usage and Prices are in the host's own form.
+	Usage  json.RawMessage `json:"usage"`
+	Prices json.RawMessage `json:"prices"`
+	// Aside says that no step announced the request, as with a summary.
+	Aside bool `json:"aside"`
+}
+
+// BookUsage adds a request's usage to the ledger. A report with no counts in it is passed over.
+func (e *Engine) BookUsage(u Usage, format ledger.UsageFormat) {
+	const longestModelName = 100
+	p, usage := e.profile(u.Cwd), gjson.ParseBytes(u.Usage)
+	counts := format.Counts(usage)
+	if counts == (ledger.Counts{}) {
+		return
+	}
+	cacheRead, cacheWrite, output := format.Prices(gjson.ParseBytes(u.Prices))
+	step := Step{Provider: u.Provider, Model: u.Model, API: u.API, CacheRead: cacheRead, CacheWrite: cacheWrite}
+	terms := TermsOf(step, p.Settings)
+	e.book(p, ledger.Record{
+		Kind: ledger.Usage, Session: u.Session, Label: sheet.Clip(p.masker.Text(u.Model), longestModelName),
+		Counts: counts, Dollars: format.Cost(usage), Aside: u.Aside,
+		CacheRead: terms.CacheRead, CacheWrite: terms.CacheWrite, OutputPrice: cmp.Or(output, terms.Output),
+	})
+}
+
+// Gain sums what the ledger holds of one conversation. Its Bill is nil until the host has reported usage.
+func (e *Engine) Gain(scope Scope) ledger.Gain {
+	gain, _ := ledger.OfSession(e.Store, scope.Session) // What can be read is better than nothing on a panel.
+	return gain
+}
