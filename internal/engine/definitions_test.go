@@ -63,7 +63,7 @@ func TestNothingIsAbridgedWhereTheChoiceCouldNotHold(t *testing.T) {
 }
 
 func TestHandOverIsMaskedAndShownAsItIs(t *testing.T) {
-	h := newHost(t, t.TempDir(), map[string]any{"maskThresholdBytes": 200})
+	h := newHost(t, t.TempDir(), map[string]any{"maskThresholdBytes": 200.0})
 	secret := "ghp_" + strings.Repeat("aB3xK9mQ2", 4)
 	h.Abridge(mailOffer(h.scope, " It uses "+secret+"."))
 	answer := "Error: " + h.attempt(mailTool)

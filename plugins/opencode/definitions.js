@@ -11,12 +11,12 @@ const NEVER_OFFERED = 'invalid'
 
 /** One conversation's tools. */
 class ToolList {
+  /** What to add to the system prompt. */
+  prompt = ''
   /** @type {Map<string, {whole: Tool, stub?: Tool}>} */
   #tools = new Map()
   /** The hand-overs in the last request. @type {string[]} */
   #inView = []
-  /** @type {Rules} */
-  #agentRules = []
   #sessionRules
   #abridger
   #origin
@@ -41,19 +41,18 @@ class ToolList {
     return this.#tools.get(whole.name)?.stub
   }
 
-  /** @param {Message[]} messages @param {Agent | undefined} agent */
-  noteRequest(messages, agent) {
+  /** Tells the engine which of the tools the coming request really has. @param {Agent | undefined} agent */
+  async offerTo(agent) {
+    const rules = { permission: [...(agent?.permission ?? []), ...this.#sessionRules] }
+    this.prompt = (await this.#abridge(name => !hides(rules, name))).prompt
+  }
+
+  /** @param {Message[]} messages */
+  noteRequest(messages) {
     const results = messages
       .flatMap(message => message.parts)
       .flatMap(({ state }) => (state?.time?.compacted ? [] : (state?.error ?? state?.output ?? [])))
     this.#inView = this.#abridger.handOversIn(results)
-    this.#agentRules = agent?.permission ?? []
-  }
-
-  /** Tells the engine which tools the request really has, and returns what to add to the system prompt. */
-  async prompt() {
-    const rules = { permission: [...this.#agentRules, ...this.#sessionRules] }
-    return (await this.#abridge(name => !hides(rules, name))).prompt
   }
 
   /** @param {string} name */

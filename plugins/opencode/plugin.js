@@ -67,10 +67,11 @@ export default async function thresh({ client, directory: cwd }) {
     const agent = agents?.find(({ name }) => name === user.agent)
     conversation.toolless = !tools.length || tools.some(tool => agent && hides(agent, tool.name))
     providers ??= (await client.config.providers()).data?.providers
+    const toolList = await definitions.of(user.sessionID)
+    await toolList?.offerTo(agent)
     const repair = compacting.delete(user.sessionID)
     await engine.evict({ ...conversation, ...sizeOf(messages), ...termsOf(user.model, providers), repair }, results)
-    const toolList = await definitions.of(user.sessionID)
-    toolList?.noteRequest(messages, agent)
+    toolList?.noteRequest(messages)
   }
 
   /** @param {Tool} tool @returns {NonNullable<Hooks['tool']>[string]} */
@@ -148,7 +149,7 @@ export default async function thresh({ client, directory: cwd }) {
 
     'experimental.chat.system.transform': harmless(async ({ sessionID }, { system }) => {
       const toolList = await definitions.of(sessionID)
-      for (const text of [prompt, await toolList?.prompt()]) {
+      for (const text of [prompt, toolList?.prompt]) {
         if (text) system.push(text)
       }
     }),
