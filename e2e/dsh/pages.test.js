@@ -51,6 +51,7 @@ test("Playwright's snapshot of a table reaches the model with every row usable",
   const agent = await dsh.headless({
     patch: [{ insert: [{ id: 'browser', name: '@deepseek-ai/dsh-mcp-client', config: server }] }],
   })
+  await agent.call('evict_retrieve', { key: 'mcp__browser__browser_navigate' })
   const opened = await agent.call('mcp__browser__browser_navigate', { url: await serveOrders(t) })
 
   /** Returns the ref of each order's Edit button, from the one line that has all of the order's values. */

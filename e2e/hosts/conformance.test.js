@@ -142,6 +142,7 @@ async function conversation(t, host, agent) {
 
   if (driver.delegate) {
     await t.test("a subagent is not referred to its parent's results, and gets its own back", async () => {
+      if (driver.gets.abridged) await agent.call('evict_retrieve', { key: driver.delegate('')[0] })
       agent.send([driver.delegate('Look at the prices.')])
       const subagent = await host.next()
       const read = await subagent.shell('cat prices.js')

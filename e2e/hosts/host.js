@@ -22,6 +22,7 @@
 //     references              refer to lines shown earlier
 //     check                   refuse a command that would write a mask
 //     eviction                offer its two tools, and evict old results
+//     abridged                send the tool that delegates in brief, until its definition is fetched
 //     warning                 tell the user when the binary is gone
 import assert from 'node:assert/strict'
 import { copyFileSync, mkdirSync, realpathSync } from 'node:fs'

@@ -44,6 +44,14 @@ export default [
     write: (path, content) => ['write', { filePath: path, content }],
     delegate: prompt => ['task', { description: 'Look', prompt, subagent_type: 'explore' }],
     window: WINDOW,
-    gets: { passing: true, failing: true, references: true, check: true, eviction: true, warning: true },
+    gets: {
+      passing: true,
+      failing: true,
+      references: true,
+      check: true,
+      eviction: true,
+      warning: true,
+      abridged: true,
+    },
   },
 ]
