@@ -170,9 +170,11 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 	return secrets
 }
 
+// mayBeToken reports whether value is generated, and is not a path, a range of commits, a pattern or a format.
 func mayBeToken(value string) bool {
-	isPath := strings.Contains(value, "/") && !mixedCase(value)
-	return random(value) && !expression(value) && !isPath
+	isPath := strings.Contains(value, "/") && !(mixedCase(value) && all(value, padded))
+	isToken := all(value, tokenChar) && !isPath && !strings.Contains(value, "..")
+	return random(value) && !expression(value) && (isToken || (jumbled(value) && has(value, digit)))
 }
 
 // isID reports whether value has the shape of a commit, a container's id or a UUID, which reports are the better for.

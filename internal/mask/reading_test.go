@@ -377,6 +377,7 @@ func TestCommandLines(t *testing.T) {
 		"git show ‹h40› -- src/Login2.tsx",
 		"docker logs ‹h64› | grep -i password",
 		"echo hello | grep password",
+		"git diff ‹h7›..HEAD; date -u +%Y%m%dT%H%M%SZ; sed -n '980,1000p;1660,1680p' a.py",
 		"mkdir -p build2 && cargo test -p core2 && docker run -u 1000 -p 8080:80 app",
 		"go test -run TestParseHTTP2Frames ./internal/h2 -count=1",
 		"sed -n 120,180p /tmp/tmp.‹a10›/Main2.java",
