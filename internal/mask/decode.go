@@ -16,7 +16,7 @@ const (
 	// openingChars of an encoding must decode to text before the rest is tried.
 	openingChars = 16
 	// minWrap is the least width at which programs wrap base64 or hex.
-	minWrap = 32
+	minWrap = openingChars
 	// base64Group characters stand for a whole number of bytes.
 	base64Group = 4
 )
@@ -72,7 +72,7 @@ func (s *scanner) decodings() []decoding {
 	if !s.clues.marksLineEnds {
 		found = appendMarkedLines(found, s.text)
 	}
-	return appendDumps(appendContinuedLines(found, s.text), s.text)
+	return appendDumps(appendContinuedLines(found, s.text), s.text, s.clues.dumps)
 }
 
 // noteEncoded looks at a run of tokenChar for the start of a text in base64 or hex.

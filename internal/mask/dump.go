@@ -2,6 +2,7 @@ package mask
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -12,51 +13,59 @@ const (
 	minOffsetDigits = 6
 	maxOffsetDigits = 8
 	odCellWidth     = 4
+	odIndent        = "       " // as wide as its offsets
 )
 
-// appendDumps adds each run of rows of a dump, as two decodings: one for its codes and one for its column of text.
-func appendDumps(found []decoding, text string) []decoding {
+// appendDumps adds what each run of rows of a dump stands for. bare says that the rows may have no offsets.
+func appendDumps(found []decoding, text string, bare bool) []decoding {
 	const offsetStart = "0000" // as in the first 64 KB of a file
-	for from := 0; from < len(text); {
-		i := strings.Index(text[from:], offsetStart)
-		if i < 0 {
-			break
+	for start := 0; start < len(text); {
+		if !bare {
+			i := strings.Index(text[start:], offsetStart)
+			if i < 0 {
+				break
+			}
+			start += i
 		}
-		start := from + i
-		var d dump
 		end := start
 		if at(text, start-1) == '\n' {
-			end = d.read(text, start)
+			found, end = appendDump(found, text, start)
 		}
-		if len(d.data) > 0 {
-			found = append(found, decoding{view(d.data), d.codes}, decoding{view(d.data), d.letters})
-		}
-		from = max(end, start+len(ahead(text, start, len(text)))+1)
+		start = max(end, start+len(ahead(text, start, len(text)))+1)
 	}
 	return found
 }
 
-// A dump is the bytes that some rows show, and where they show them.
-type dump struct {
-	data           []byte
-	codes, letters []piece
-}
-
-// read takes in the rows from start on, and returns where they end.
-func (d *dump) read(text string, start int) int {
+// appendDump adds the dump whose rows start at start, and returns where they end.
+func appendDump(found []decoding, text string, start int) ([]decoding, int) {
+	var characters, codes dump // od can print a row of each for the same bytes.
 	for line := range strings.Lines(text[start:]) {
-		offset := skip(line, 0, hexDigit)
-		if offset < minOffsetDigits || offset > maxOffsetDigits ||
-			(at(line, offset) != ':' && at(line, offset) != ' ') {
+		row, offset := strings.TrimRight(line, "\r\n"), skip(line, 0, hexDigit)
+		isOffset := between(offset, minOffsetDigits, maxOffsetDigits) && strings.IndexByte(": ", at(row, offset)) >= 0
+		if !isOffset && at(row, 0) != ' ' {
 			break
 		}
-		row := strings.TrimRight(line, "\r\n")
-		if !d.readCharacters(row, offset, start) && !d.readHex(row, offset+1, start) {
+		if len(row)%odCellWidth != 0 && strings.HasPrefix(row, odIndent) { // It belongs to the offset of the row above.
+			offset = len(odIndent)
+		}
+		if !characters.readCharacters(row, offset, start) && !codes.readHex(row, offset+1, start) {
 			break
 		}
 		start += len(line)
 	}
-	return start
+	for _, d := range [...]dump{characters, codes} {
+		if len(d.data) > 0 {
+			found = append(found, decoding{view(d.data), d.codes}, decoding{view(d.data), d.letters})
+		}
+	}
+	return found, start
+}
+
+// A dump is the bytes that some rows show, and where they show them.
+type dump struct {
+	data    []byte
+	codes   []piece
+	letters []piece // in the column of text beside the codes
 }
 
 // add takes in a byte. Its place includes the blanks before it, so that the places of a secret's bytes touch.
@@ -65,20 +74,23 @@ func (d *dump) add(b byte, start, end int) {
 	d.data = append(d.data, b)
 }
 
-// readCharacters takes in a row of od -c, which gives each byte a cell of four columns.
+// readCharacters takes in a row of od -c or od -a, which give each byte a cell of four columns.
 func (d *dump) readCharacters(row string, from, rowStart int) bool {
-	if (len(row)-from)%odCellWidth != 0 || !strings.HasPrefix(row[from:], "  ") {
+	isCode := func(cell string) bool { return isHex(cell, len("ff")) }
+	cells := row[from:]
+	if len(cells)%odCellWidth != 0 || len(cells) > dumpWidth*odCellWidth ||
+		slices.ContainsFunc(strings.Fields(cells), isCode) {
 		return false
 	}
 	for i := from; i < len(row); i += odCellWidth {
-		if row[i] != ' ' || (row[i+2] != ' ' && row[i+2] != '\\' && row[i+1] == ' ') {
+		if row[i] != ' ' {
 			return false
 		}
 	}
 	for i := from; i < len(row); i += odCellWidth {
-		b := row[i+odCellWidth-1]
-		if row[i+2] != ' ' { // an escape, or a byte in octal, ends any secret
-			b = '\n'
+		b := byte('\n') // An escape, a name or a byte in octal ends any secret.
+		if strings.HasPrefix(row[i:], "   ") {
+			b = row[i+odCellWidth-1]
 		}
 		d.add(b, rowStart+i, rowStart+i+odCellWidth)
 	}

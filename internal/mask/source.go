@@ -25,6 +25,7 @@ type clues struct {
 	pgpass        bool   // a line's fifth field is a password
 	settings      bool   // values are literals, since the file is not code
 	marksLineEnds bool   // as cat -A does
+	dumps         bool   // od printed it, perhaps without offsets
 	secretObjects bool   // Kubernetes Secrets were asked for
 	documents     bool   // the tool calls the ids of documents tokens
 	commits       bool   // git may have printed some
@@ -96,6 +97,8 @@ func (c *clues) readCommand(command shell.Command, cutsFields bool) {
 		for _, arg := range args {
 			c.readFile(arg)
 		}
+	case "od":
+		c.dumps = true
 	case "git":
 		c.commits = true
 		if slices.Contains(args, "config") {

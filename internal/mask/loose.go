@@ -1,0 +1,77 @@
+package mask
+
+import "strings"
+
+// This file finds a value that no sign joins to its name: it follows a blank, a comma or a line break.
+
+// nextLine handles a name whose value is on the line below offset i.
+func (s *scanner) nextLine(n name, i int) {
+	i += len(ahead(s.text, i, maxName))
+	if i < len(s.text) && s.text[i] == '\n' {
+		s.awaitedValue(n, i+1)
+	}
+}
+
+// awaitedValue handles the line at i, whatever prefix a read or search gave it.
+func (s *scanner) awaitedValue(n name, i int) {
+	if n.suspicion == harmless {
+		return
+	}
+	if i == len(s.text) {
+		s.carry.awaited = n
+		return
+	}
+	line := strings.TrimRight(ahead(s.text, i, lookBehind), " \r,;")
+	start := skipBack(line, len(line), ^blank)
+	gap := skipBack(line, start, blank)
+	isIndented := gap < start && (gap == 0 || start-gap > 1 || line[gap] == '\t')
+	if isIndented {
+		s.value(n, i+start, loose)
+	}
+}
+
+// argument handles f("name", "value"), which looks much like a list of names.
+func (s *scanner) argument(n name, start, i int) {
+	call := strings.TrimRight(behind(s.text, start, len(`f( "`)), `"' `)
+	isFirstArgument := strings.HasSuffix(call, "(") && is(at(call, len(call)-len("f(")), letter)
+	if n.shouted && isFirstArgument {
+		s.quotedValue(n, i, spaced)
+	} else {
+		s.quotedValue(n, i, loose)
+	}
+}
+
+// wordAfter handles a value at i that follows its name after a space.
+func (s *scanner) wordAfter(n name, start, end, i int) {
+	text := s.text
+	switch {
+	case s.afterType(n, i):
+	case takesWord(text, n, start, end, i):
+		if at(text, i) != '-' {
+			s.value(n, i, spaced)
+		}
+	case text[start:end] == "auth", at(text, start-1) == '/':
+		// It is a branch or an image, before its hash.
+	case strings.HasPrefix(text[i:], "is "):
+		s.value(n, i+len("is "), loose)
+	default:
+		s.value(n, i, loose)
+	}
+}
+
+// takesWord reports whether the name at text[start:end] is of a format in which a space joins it to the value at i.
+func takesWord(text string, n name, start, end, i int) bool {
+	switch identifier := text[start:end]; identifier {
+	case "requirepass", "masterauth": // Redis
+		return true
+	case "password": // .netrc, with an entry on one line or on several
+		startsLine := is(at(text, start-1), blank|lineEnd) && !is(at(text, start-2), letter)
+		endsLine := is(at(text, skipAtMost(text, i, ^(blank|lineEnd), sample)), lineEnd)
+		return (startsLine && endsLine) || containsAny(behind(text, start, sample), "login ", "machine ")
+	default:
+		isSQL := identifier == "PASSWORD" && at(text, i) == '\''
+		isDefined := n.shouted &&
+			(strings.HasSuffix(text[:start], "ENV ") || strings.HasSuffix(text[:start], "define "))
+		return isSQL || isDefined || strings.HasPrefix(identifier, "--")
+	}
+}
