@@ -243,7 +243,9 @@ test('in the minimal preset, whose shell and editor are other tools', async t =>
 
   const built = await agent.call('bash', { command: 'sh -c "head -n 200 build.log; exit 3"' })
   assert.ok(built.includes(log.error) && built.endsWith('\n[exit code: 3]'), built)
-  await assertRetrieves(agent, keyIn(built), log.lines, 100, 110)
+  assert.ok(built.includes('\n[[{1}/10000] compiling module '), built)
+  const found = await agent.call('evict_retrieve', { grep: 'undeclared identifier' })
+  await assertRetrieves(agent, keyIn(found), log.lines, 100, 110)
 
   const viewed = await agent.call('str_replace_editor', { command: 'view', path })
   assert.deepEqual(

@@ -159,7 +159,7 @@ func Plain(cell string) string {
 func ValueAfter(line, name string) (string, bool) {
 	for from := 0; ; {
 		at := strings.Index(line[from:], name)
-		if at < 0 {
+		if at < 0 || name == "" {
 			return "", false
 		}
 		at += from

@@ -27,7 +27,7 @@ func (l *wordedLine) word(place int) string { return l.words[place].in(l.text) }
 // LikeLines returns the lines that share a pattern with others, or nil if there are none.
 // Empty lines are passed over, so a caller blanks those that must stay as they are.
 func LikeLines(lines []string) *Set {
-	set := &Set{}
+	set := &Set{Rows: make([]Row, 0, len(lines))}
 	for _, group := range groupBySkeleton(lines) {
 		set.addPatterns(group, maxSplits)
 	}

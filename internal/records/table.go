@@ -27,7 +27,7 @@ type Table struct {
 func Tables(lines []string) []Table {
 	var tables []Table
 	for from := 0; from+minTableRows < len(lines); from++ {
-		if lines[from] == "" {
+		if !strings.ContainsAny(lines[from], " \t,;|") && !IsRuler(lines[from]) {
 			continue
 		}
 		for _, read := range []func([]string, int) (Table, bool){readRuled, readDelimited, readPadded} {
