@@ -18,9 +18,11 @@ test('reads and re-reads', async t => {
   const lines = sourceLines('cart', 200)
   lines[104] = '\t\t// 结算前先检查库存，缺货则回滚'
   dsh.write('cart.js', `${lines.join('\r\n')}\r\n`)
+  let handle
 
   await t.test('an edit built from a shortened read applies, with tabs, CRLF and Chinese', async () => {
     const shown = await read(agent, 'cart.js')
+    handle = /^\[(result #\w+)\]$/m.exec(shown)?.[1]
     assertWhole(shown, lines)
     assert.ok(!shown.includes(`105: ${lines[104]}`), 'the read was not shortened')
     // The prompt tells the model that rows such as [L106] are not the file's text.
@@ -28,7 +30,7 @@ test('reads and re-reads', async t => {
     const at = rows.findIndex(row => row.includes('库存'))
     const seen = rows.slice(at - 1, at + 2).join('\n')
     const edit = { file_path: 'cart.js', old_string: seen, new_string: seen.replace('缺货则回滚', '缺货则等待') }
-    assert.doesNotMatch(await agent.call('edit', edit), /^Error/)
+    assert.match(await agent.call('edit', edit), /\[the change is now at line 105; lines below did not move\]/)
     lines[104] = lines[104].replace('缺货则回滚', '缺货则等待')
     assert.equal(dsh.read('cart.js'), `${lines.join('\r\n')}\r\n`)
   })
@@ -36,6 +38,7 @@ test('reads and re-reads', async t => {
   await t.test('a read after the edit shows only the change', async () => {
     const shown = await read(agent, 'cart.js')
     assert.ok(shown.includes(lines[104]), shown)
+    assert.ok(shown.includes(`[cart.js:1-103 same as in ${handle}]`), shown)
     assert.ok(lines.filter(line => shown.includes(line)).length < 15, shown)
   })
 
@@ -73,11 +76,12 @@ test('reads and re-reads', async t => {
     const text = `${sourceLines('big', 950).join('\n')}\n`
     assert.ok(text.length > 40_000)
     dsh.write('big.js', text)
-    const key = keyIn(await read(agent, 'big.js'))
+    const preview = await read(agent, 'big.js')
     const write = () => agent.call('write', { file_path: 'big.js', content: 'export {}\n' })
     assert.match(await write(), /^Error: .*big\.js/s)
     assert.equal(dsh.read('big.js'), text)
-    for (const lines of ['1-425', '426-950']) await agent.call('evict_retrieve', { key, lines })
+    const rest = await agent.call('evict_retrieve', { key: keyIn(preview) })
+    assertWhole(preview + rest, sourceLines('big', 950))
     assert.doesNotMatch(await write(), /^Error/)
   })
 

@@ -19,7 +19,8 @@ func (a *app) recallCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "recall KEY",
 		Short: "Print stored text, or a part of it",
-		Long:  "Print the text that a marker such as [thresh ab123456789: ...] stands for.\nWith no flag, all of it. Line numbers count the stored text from 1.",
+		Long: "Print the text that a marker such as [thresh ab123456789: ...] stands for.\n" +
+			"With no flag, all of it. Line numbers count the stored text from 1.",
 		Example: "  thresh recall ab123456789 --lines 2000-2100\n" +
 			"  thresh recall ab123456789 --grep 'panic|FAIL' --context 5\n" +
 			"  thresh recall ab123456789 --query 'connection timeout'\n" +
@@ -53,7 +54,7 @@ func (a *app) answer(key string, request search.Request, texts ...search.Text) e
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
 	options := a.options("cli")
 	options.Store, options.Warn = a.storeOf(key), nil
-	if term.IsTerminal(int(os.Stdout.Fd())) { // a person's reading costs no tokens, so it stays out of the ledger
+	if term.IsTerminal(int(os.Stdout.Fd())) { // A person's reading costs no tokens, so it is not booked.
 		options.Observe = func(ledger.Record) {}
 	}
 	return errors.Join(engine.New(options).Recall(a.cwd, key, out, request, texts...), out.Flush())

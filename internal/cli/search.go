@@ -14,10 +14,12 @@ import (
 func (a *app) searchCommand() *cobra.Command {
 	var everywhere, pattern bool
 	c := &cobra.Command{
-		Use:     "search WORDS...",
-		Short:   "Search this project's stored results",
-		Long:    "Print the passages of this project's newest stored results that best fit the words, each under its key.",
-		Example: "  thresh search connection timeout\n  thresh search --all 库存不足\n  thresh search --grep 'exit status [1-9]'",
+		Use:   "search WORDS...",
+		Short: "Search this project's stored results",
+		Long:  "Print the passages of this project's newest stored results that fit the words, each under its key.",
+		Example: "  thresh search connection timeout\n" +
+			"  thresh search --all 库存不足\n" +
+			"  thresh search --grep 'exit status [1-9]'",
 		RunE: func(_ *cobra.Command, words []string) error {
 			if len(words) == 0 {
 				return errors.New("give the words to look for")

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"strings"
 	"testing"
 
 	"thresh/internal/sheet"
@@ -18,19 +19,23 @@ func (h *host) repeatsBooked() (count int) {
 
 func TestACutIsNotMadeAgainOnceTheModelHasAskedAgain(t *testing.T) {
 	for name, c := range map[string]struct {
-		ask    func(h *host, key string) string
-		booked int
+		command string // KEY stands for the marker's key. Without a command, the model calls the tool.
+		booked  int
 	}{
-		"the same call": {func(h *host, _ string) string { return h.bash("go test -v", 0, goTest()).text }, 1},
-		"THRESH=off":    {func(h *host, _ string) string { return h.bash("THRESH=off go test -v", 0, goTest()).text }, 1},
-		"a retrieval":   {func(h *host, key string) string { return h.must(retrieveTool, "key", key) }, 0},
-		"a recall":      {func(h *host, key string) string { return h.bash("thresh recall "+key, 0, goTest()).text }, 0},
+		"the same call": {"go test -v", 1},
+		"THRESH=off":    {"THRESH=off go test -v", 1},
+		"a recall":      {"thresh recall KEY", 0},
+		"a retrieval":   {"", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHost(t, t.TempDir(), nil)
 			first := h.bash("go test -v", 0, goTest()).text
 			h.wants(first, "!TestFine7")
-			h.wants(c.ask(h, sheet.KeyIn(first)), "--- PASS: TestFine7")
+			if key := sheet.KeyIn(first); c.command == "" {
+				h.must(retrieveTool, "key", key)
+			} else {
+				h.wants(h.bash(strings.Replace(c.command, "KEY", key, 1), 0, goTest()).text, "--- PASS: TestFine7")
+			}
 
 			h.Forget(h.scope)
 			h.restart()

@@ -44,12 +44,14 @@ type reader struct {
 
 func readerPatterns() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
-		"handle":   regexp.MustCompile(`^\[result #(\w+)\]$`),
-		"mark":     regexp.MustCompile(`^\[L(\d+)\]$`),
-		"same":     regexp.MustCompile(`^\[(.+):(\d+)-(\d+) same as in result #(\w+)\]$`),
-		"moved":    regexp.MustCompile(`^\[lines (\d+)-\d+ same as (.+):(\d+)-(\d+) in result #(\w+)\]$`),
-		"follow":   regexp.MustCompile(`^\[(?:lines (\d+)-\d+: )?the (\d+) lines that follow .* above in result #(\w+)\]$`),
-		"same run": regexp.MustCompile(`^\[same output as the last (?:run|(\d+) runs)(?:, shown in result #(\w+))?.*\]$`),
+		"handle": regexp.MustCompile(`^\[result #(\w+)\]$`),
+		"mark":   regexp.MustCompile(`^\[L(\d+)\]$`),
+		"same":   regexp.MustCompile(`^\[(.+):(\d+)-(\d+) same as in result #(\w+)\]$`),
+		"moved":  regexp.MustCompile(`^\[lines (\d+)-\d+ same as (.+):(\d+)-(\d+) in result #(\w+)\]$`),
+		"follow": regexp.MustCompile(
+			`^\[(?:lines (\d+)-\d+: )?the (\d+) lines that follow the line above in result #(\w+)\]$`),
+		"same run": regexp.MustCompile(
+			`^\[same output as the last (?:run|(\d+) runs)(?:, shown in result #(\w+)| of this command)\]$`),
 	}
 }
 

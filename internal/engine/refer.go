@@ -188,23 +188,26 @@ func (j *job) noteForLater(r *resultRecord, f form) {
 		r.Changes = fold.ChangesInDiff(text)
 	}
 
-	// The log stays small: news of a file matters only while a reference could lead to an older read of it.
-	var read []string
+	j.dropIdleNews(r)
+}
+
+// dropIdleNews keeps the log small. News of a file matters only while a reference could lead to an older read of it.
+func (j *job) dropIdleNews(r *resultRecord) {
+	read := map[string]bool{} // The files' base names, which errs on the side of keeping.
 	for _, e := range j.recent() {
-		if e.Handle != "" {
-			read = append(read, e.Files...)
+		for _, file := range e.Files {
+			read[filepath.Base(file)] = read[filepath.Base(file)] || e.Handle != ""
 		}
 	}
-	unread := func(file string) bool {
-		return !slices.ContainsFunc(read, func(other string) bool { return fold.SameFile(other, file) })
+	wasRead := func(file string) bool { return read[filepath.Base(file)] }
+	r.Changes = slices.DeleteFunc(r.Changes, func(c fold.Change) bool { return !wasRead(c.File) })
+	if r.Handle != "" || r.Thinned {
+		return // Its views serve references, or the guard against copied line marks.
 	}
-	r.Changes = slices.DeleteFunc(r.Changes, func(c fold.Change) bool { return unread(c.File) })
-	if r.Handle == "" && !r.Thinned {
-		r.Views = slices.DeleteFunc(r.Views, func(v fold.View) bool {
-			if v.Name == "" {
-				return !slices.ContainsFunc(r.Files, func(file string) bool { return !unread(file) })
-			}
-			return unread(v.Name)
-		})
-	}
+	r.Views = slices.DeleteFunc(r.Views, func(v fold.View) bool {
+		if v.Name == "" {
+			return !slices.ContainsFunc(r.Files, wasRead)
+		}
+		return !wasRead(v.Name)
+	})
 }

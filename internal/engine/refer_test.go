@@ -48,14 +48,16 @@ func TestALineThatChangedBackIsShown(t *testing.T) {
 	changed := with(file, 76, other)
 	hunk := fmt.Sprintf("@@ -77 +77 @@\n-%s\n+%s\n", file[76], other)
 	for name, change := range map[string]func(*host){
-		"seen in a re-read":    func(h *host) { h.read(shipPath, 0, changed) },
-		"seen in a range":      func(h *host) { h.read(shipPath, 73, changed[72:80]) },
-		"seen to be missing":   func(h *host) { h.read(shipPath, 0, slices.Delete(slices.Clone(file), 76, 77)) },
-		"seen in a search":     func(h *host) { h.bash("grep -rn changed .", 0, "./ship.go:77:"+other+"\n") },
-		"seen with no numbers": func(h *host) { h.bash("echo; sed -n 76,78p /p/a/../ship.go", 0, joined(changed[75:78])) },
-		"seen in a diff":       func(h *host) { h.bash("git diff", 0, "--- a/ship.go\n+++ b/ship.go\n"+hunk) },
-		"edited":               func(h *host) { h.edit(shipPath, file[76], other) },
-		"edited in part":       func(h *host) { h.edit(shipPath, "Price(15)", "Cost(15)") },
+		"seen in a re-read":  func(h *host) { h.read(shipPath, 0, changed) },
+		"seen in a range":    func(h *host) { h.read(shipPath, 73, changed[72:80]) },
+		"seen to be missing": func(h *host) { h.read(shipPath, 0, slices.Delete(slices.Clone(file), 76, 77)) },
+		"seen in a search":   func(h *host) { h.bash("grep -rn changed .", 0, "./ship.go:77:"+other+"\n") },
+		"seen with no numbers": func(h *host) {
+			h.bash("echo; sed -n 76,78p /p/a/../ship.go", 0, joined(changed[75:78]))
+		},
+		"seen in a diff": func(h *host) { h.bash("git diff", 0, "--- a/ship.go\n+++ b/ship.go\n"+hunk) },
+		"edited":         func(h *host) { h.edit(shipPath, file[76], other) },
+		"edited in part": func(h *host) { h.edit(shipPath, "Price(15)", "Cost(15)") },
 		"patched": func(h *host) {
 			patch := "*** Begin Patch\n*** Update File: " + shipPath + "\n" + hunk + "*** End Patch"
 			h.send(Call{Origin: Origin{Tool: Edit}, Input: input("input", patch), Output: "ok"})
@@ -102,7 +104,8 @@ func TestAnotherFileIsReferredToOnlyForACopy(t *testing.T) {
 	a := h.bash("cd a && cat util.go", 0, joined(file))
 	sameHeader := slices.Concat(file[:45], goSource("Bill", 30))
 	h.wants(h.bash("cd b && cat util.go", 0, joined(sameHeader)).text, "!same as")
-	h.equal(h.bash("cat copy/util.go", 0, joined(file)).text, "[lines 1-150 same as a/util.go:1-150 in "+a.handle()+"]\n")
+	copied := h.bash("cat copy/util.go", 0, joined(file))
+	h.equal(copied.text, "[lines 1-150 same as a/util.go:1-150 in "+a.handle()+"]\n")
 	h.wants(h.bash("cat x.go y.go", 0, joined(file)).text, "!follow the line")
 	again := h.read(filepath.Join(h.scope.Cwd, "a", "util.go"), 0, file)
 	h.equal(again.text, "[util.go:1-150 same as in "+a.handle()+"]\n")

@@ -29,7 +29,8 @@ func (j *job) place() {
 	case j.hint.Prints == shell.File && j.hint.File != "":
 		j.subject = sum(j.hint.Files[0])
 	case j.call.Tool == Bash:
-		words := slices.DeleteFunc(strings.Fields(j.call.Command), func(word string) bool { return word == "THRESH=off" })
+		isSwitch := func(word string) bool { return word == "THRESH=off" }
+		words := slices.DeleteFunc(strings.Fields(j.call.Command), isSwitch)
 		j.subject = sum(folder + "\n" + strings.Join(words, " "))
 	case !j.call.Tool.ChangesFiles():
 		j.subject = sum(j.label + "\n" + j.masking.Text(string(j.call.Input)))

@@ -47,7 +47,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 
 func (w *world) lines(count int) []string {
 	common := []string{
-		"", "}", "\t}", "\tif err != nil {", "\t\treturn wrap(\"booking\", err)", "    // 库存不足，需要重新计算",
+		"", "}", "\t}", "\tif err != nil {", "\t\treturn wrap(\"booking\", err)",
+		"    // 库存不足，需要重新计算",
 		"12: not a gutter", "\tlog.Print(\"windows\")\r",
 	}
 	lines := make([]string, count)

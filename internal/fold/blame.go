@@ -51,7 +51,8 @@ func (b Blame) addPlaces(text string) {
 }
 
 func numberAfterName(text string) int {
-	for _, joint := range [...]string{":", "(", ":[", ":line ", `", line `, ", line ", ": line ", " line ", " on line "} {
+	joints := [...]string{":", "(", ":[", ":line ", `", line `, ", line ", ": line ", " line ", " on line "}
+	for _, joint := range joints {
 		if rest, ok := strings.CutPrefix(text, joint); ok {
 			if number, _ := leadingNumber(rest); number > 0 {
 				return number

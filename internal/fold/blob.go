@@ -9,29 +9,36 @@ import (
 )
 
 const (
-	blobBytes     = 1000 // an unbroken run of base64 that no reader can use
-	minifiedBytes = 2000
-	keptBytes     = 120
+	// An unbroken run of so much base64 is of no use to any reader.
+	blobBytes, keptBlobBytes = 1000, 30
+	// A line is taken for minified if it is this long, and has less than one space in so many bytes.
+	minifiedBytes, bytesPerSpace = 2000, 16
+	keptMinifiedBytes            = 360
 )
 
 // cutBlobs cuts base64 data out of lines, and shortens the minified lines of a search or of a
 // minified file. Another long line stays, since it may be the very data that was asked for.
 func cutBlobs(s *sheet.Sheet, lines []line, h Hint, thins bool) {
-	bundle := strings.Contains(h.File, ".min.") || strings.HasSuffix(h.File, ".map")
+	isBundle := strings.Contains(h.File, ".min.") || strings.HasSuffix(h.File, ".map")
 	for i, l := range lines {
-		raw := s.Raw(i)
+		text := s.Raw(i)
 		if thins && l.prefix == gutter {
-			raw = l.body
+			text = l.body
 		}
-		if len(raw) < blobBytes || s.Edited(i) {
+		if len(text) < blobBytes || s.Edited(i) {
 			continue
 		}
-		if short := cutBase64(raw); len(short) < len(raw) {
+		mayBeMinified := isBundle || (h.Prints == shell.Matches && isCode(MatchPath(text)))
+		if short := cutBase64(text); len(short) < len(text) {
 			s.Trim(i, short, "base64 data")
-		} else if (bundle || h.Prints == shell.Matches && isCode(MatchPath(raw))) && len(raw) > minifiedBytes && strings.Count(raw, " ") < len(raw)/16 {
-			s.Trim(i, sheet.Clip(raw, 3*keptBytes)+gap(len(raw)-3*keptBytes), "minified text")
+		} else if mayBeMinified && looksMinified(text) {
+			s.Trim(i, sheet.Clip(text, keptMinifiedBytes)+gap(len(text)-keptMinifiedBytes), "minified text")
 		}
 	}
+}
+
+func looksMinified(text string) bool {
+	return len(text) > minifiedBytes && strings.Count(text, " ") < len(text)/bytesPerSpace
 }
 
 func isCode(file string) bool {
@@ -48,22 +55,22 @@ const CutWords = " cut by thresh]"
 
 func gap(bytes int) string { return fmt.Sprintf("[%d bytes%s", bytes, CutWords) }
 
+// cutBase64 shortens each long run of base64 in a line. A run in only one case is more likely a sequence or a hash.
 func cutBase64(text string) string {
 	var b strings.Builder
 	copied := 0
 	for from, to := 0, 0; from < len(text); from = to + 1 {
-		var upper, lower bool
-		for to = from; to < len(text); to++ {
-			c := text[to]
-			upper, lower = upper || c >= 'A' && c <= 'Z', lower || c >= 'a' && c <= 'z'
-			if (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && c != '+' && c != '/' {
-				break
-			}
+		var hasUpper, hasLower bool
+		for to = from; to < len(text) && isBase64(text[to]); to++ {
+			hasUpper = hasUpper || isUpper(text[to])
+			hasLower = hasLower || isLower(text[to])
 		}
-		if to-from >= blobBytes && upper && lower {
-			b.WriteString(text[copied:from+keptBytes/4] + gap(to-from-keptBytes/4))
+		if to-from >= blobBytes && hasUpper && hasLower {
+			b.WriteString(text[copied:from+keptBlobBytes] + gap(to-from-keptBlobBytes))
 			copied = to
 		}
 	}
 	return b.String() + text[copied:]
 }
+
+func isBase64(c byte) bool { return isLetter(c) || isDigit(c) || c == '+' || c == '/' }

@@ -53,17 +53,20 @@ func markIsDue(sinceLast int, startsParagraph bool) bool {
 	return sinceLast >= maxStride || (sinceLast >= minStride && startsParagraph)
 }
 
-// dropPadding keeps every other number, in its shortest form.
+// dropPadding puts the numbers that stay, those that were asked for, in their shortest form.
 func dropPadding(s *sheet.Sheet, lines []line) {
 	for i, l := range lines {
-		switch raw := s.Raw(i); {
-		case raw == "--" && i > 0 && i+1 < len(lines) && lines[i-1].counted && lines[i+1].counted:
-			s.Omit(i) // the numbers show the gap
+		raw := s.Raw(i)
+		switch {
+		case raw == "--":
+			if i > 0 && i+1 < len(lines) && lines[i-1].counted && lines[i+1].counted {
+				s.Omit(i) // The numbers show the gap.
+			}
 		case l.prefix == bare || l.prefix == pathRow || s.Edited(i):
 		case strings.HasPrefix(strings.TrimLeft(raw, " "), "Line "):
 			s.Reformat(i, strconv.Itoa(l.number)+":"+l.body)
 			if i > 1 && lines[i-1].body == "" && lines[i-1].prefix == bare && lines[i-2].prefix == plainRow {
-				s.Omit(i - 1)
+				s.Omit(i - 1) // OpenCode puts a blank line between a file's matches.
 			}
 		case l.counted && !l.match:
 			s.Reformat(i, contextRow(l))
@@ -74,24 +77,21 @@ func dropPadding(s *sheet.Sheet, lines []line) {
 }
 
 // CopiedMarks returns the line marks in text that were copied from a result with these views: those above
-// the very line that they numbered, or any at all if text is going into that result's file.
+// the very line that they numbered, or any at all if text is going into that result's file. text may be a patch.
 func CopiedMarks(text string, views []View, sameFile bool) []string {
 	if !strings.Contains(text, "[L") && !strings.Contains(text, endMark) {
 		return nil
 	}
 	var marks []string
-	above := ""
-	for line := range strings.Lines(text) {
-		line = strings.TrimSuffix(line, "\n")
-		if number, ok := lineMark(above); ok && slices.ContainsFunc(views, func(v View) bool {
-			at := number - v.First
-			return v.First > 0 && at >= 0 && at < len(v.Hashes) && (v.Hashes[at] == HashLine(line) || v.Hashes[at] == HashLine(strings.TrimPrefix(line, "+")))
-		}) {
-			marks = append(marks, above)
-		}
-		above = strings.TrimSuffix(strings.TrimPrefix(line, "+"), "\r")
-		if _, ok := lineMark(above); ok && sameFile || above == endMark {
-			marks = append(marks, above)
+	lines := strings.Split(text, "\n")
+	for i, l := range lines {
+		mark := strings.TrimSuffix(strings.TrimPrefix(l, "+"), "\r")
+		number, isMark := lineMark(mark)
+		numbersNext := isMark && i+1 < len(lines) && slices.ContainsFunc(views, func(v View) bool {
+			return v.shows(number, lines[i+1]) || v.shows(number, strings.TrimPrefix(lines[i+1], "+"))
+		})
+		if mark == endMark || (isMark && sameFile) || numbersNext {
+			marks = append(marks, mark)
 		}
 	}
 	return marks

@@ -85,6 +85,6 @@ func (r *result) failuresBeyond(rep repeat) func(i int) bool {
 		}
 	}
 	return func(i int) bool {
-		return slices.ContainsFunc(changed, func(failure sheet.Block) bool { return failure.From <= i && i < failure.To })
+		return slices.ContainsFunc(changed, func(b sheet.Block) bool { return b.From <= i && i < b.To })
 	}
 }

@@ -3,6 +3,7 @@ package fold
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxAlignedLines is how far from a landmark a text without numbers is compared with the result.
@@ -107,27 +108,39 @@ func (n *news) compareFrom(view View, at, i, step int) {
 	}
 }
 
-// undisputed returns the parts of a repeat that nothing has contradicted since.
-func (n *news) undisputed(rep repeat) []repeat {
-	r := n.result
+// undisputed returns the parts of the repeats, which are all from view, that nothing has contradicted since.
+func (n *news) undisputed(repeats []repeat, view *View) []repeat {
 	// A line that neither text has cannot be one of theirs that has only moved.
-	isForeign := func(hash uint32) bool {
-		return hash != viewBreak && !slices.Contains(r.hashes, hash) && !slices.Contains(rep.view.Hashes, hash)
-	}
-	if slices.ContainsFunc(n.unplaced, isForeign) {
+	familiar := sync.OnceValue(func() map[uint32]bool {
+		hashes := map[uint32]bool{viewBreak: true}
+		for _, hash := range slices.Concat(n.result.hashes, view.Hashes) {
+			hashes[hash] = true
+		}
+		return hashes
+	})
+	isForeign := func(hash uint32) bool { return hash != viewBreak && !familiar()[hash] }
+	if len(repeats) == 0 || slices.ContainsFunc(n.unplaced, isForeign) {
 		return nil
 	}
-	return rep.without(func(i int) bool {
-		number := r.lines[i].number
-		atNew, seen := n.byNumber[number]
-		switch {
-		case n.changed[i]:
-			return true
-		case !rep.view.isNumbered() || rep.earlierNumber(i) == number:
-			return seen && atNew != r.hashes[i]
-		}
-		// The line has moved, so what was seen in between had its old number, its new one, or yet another.
-		atOld := n.byNumber[rep.earlierNumber(i)]
-		return atNew != r.hashes[i] && atOld != r.hashes[i] && (isForeign(atNew) || isForeign(atOld))
-	})
+	var parts []repeat
+	for _, rep := range repeats {
+		parts = append(parts, rep.without(func(i int) bool { return n.disputes(rep, i, isForeign) })...)
+	}
+	return parts
+}
+
+// disputes reports whether the model has changed the result's line i, or seen it otherwise.
+func (n *news) disputes(rep repeat, i int, isForeign func(uint32) bool) bool {
+	r := n.result
+	number := r.lines[i].number
+	atNew, seen := n.byNumber[number]
+	switch {
+	case n.changed[i]:
+		return true
+	case !rep.view.isNumbered() || rep.earlierNumber(i) == number:
+		return seen && atNew != r.hashes[i]
+	}
+	// The line has moved, so what was seen in between had its old number, its new one, or yet another.
+	atOld := n.byNumber[rep.earlierNumber(i)]
+	return atNew != r.hashes[i] && atOld != r.hashes[i] && (isForeign(atNew) || isForeign(atOld))
 }

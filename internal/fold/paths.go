@@ -11,8 +11,8 @@ import (
 const (
 	rootSign                   = "…/"
 	minRootBytes, maxRootBytes = 16, 512
-	rootCost                   = 45 // in bytes: the line that defines a root, and the reader's trouble
-	maxNames                   = 20 // on one line
+	rootCost                   = 45 // In bytes, the line that defines a root and the reader's trouble.
+	maxNames                   = 20 // So many names may share a line.
 )
 
 // rootMark returns the line that says which folder rootSign stands for.
@@ -26,7 +26,8 @@ func groupByPath(s *sheet.Sheet, lines []line, h Hint) {
 		return
 	}
 	groups := matchGroups(s, lines)
-	if len(groups) == 0 && (h.Prints&shell.Source == 0 || h.HostSearch && h.File == "") {
+	mayListPaths := h.Prints&shell.Source == 0 || (h.HostSearch && h.File == "")
+	if len(groups) == 0 && mayListPaths {
 		groups = folderGroups(s)
 	}
 	defined := ""
@@ -54,14 +55,16 @@ type group struct {
 	from, to int
 }
 
+// matchGroups groups the rows of a search by their file.
 func matchGroups(s *sheet.Sheet, lines []line) []group {
 	var groups []group
 	for i, l := range lines {
-		if l.prefix != pathRow || s.Edited(i) && !s.Referred(i) {
+		if l.prefix != pathRow || s.Edited(i) {
 			continue
 		}
 		if n := len(groups) - 1; n >= 0 && oneFile(groups[n].path, l.file) && onlyBreaks(s, groups[n].to, i) {
-			if groups[n].to = i + 1; len(l.file) > len(groups[n].path) {
+			groups[n].to = i + 1
+			if len(l.file) > len(groups[n].path) {
 				groups[n].path = l.file
 			}
 		} else {
@@ -73,7 +76,7 @@ func matchGroups(s *sheet.Sheet, lines []line) []group {
 
 // oneFile reports whether two rows' paths are the same, or the absolute and relative forms of one.
 func oneFile(a, b string) bool {
-	return a == b || strings.HasPrefix(a, "/") != strings.HasPrefix(b, "/") && SameFile(a, b)
+	return a == b || (strings.HasPrefix(a, "/") != strings.HasPrefix(b, "/") && SameFile(a, b))
 }
 
 // onlyBreaks reports whether nothing but "--" stands in a range.
@@ -100,11 +103,16 @@ func layMatches(s *sheet.Sheet, lines []line, g group, name string) {
 		case l.counted && !l.match:
 			s.Reformat(i, contextRow(l))
 		default:
-			s.Reformat(i, s.Raw(i)[len(l.file)+min(l.number, 1):])
+			row := s.Raw(i)[len(l.file):]
+			if l.number > 0 {
+				row = row[1:]
+			}
+			s.Reformat(i, row)
 		}
 	}
 }
 
+// folderGroups groups the lines that are only a path by their folder.
 func folderGroups(s *sheet.Sheet) []group {
 	var groups []group
 	for i := range s.Len() {
@@ -114,7 +122,8 @@ func folderGroups(s *sheet.Sheet) []group {
 			continue
 		}
 		folder := path[:slash+1]
-		if n := len(groups) - 1; n >= 0 && groups[n].path == folder && groups[n].to == i && i-groups[n].from < maxNames {
+		n := len(groups) - 1
+		if n >= 0 && groups[n].path == folder && groups[n].to == i && i-groups[n].from < maxNames {
 			groups[n].to++
 		} else {
 			groups = append(groups, group{folder, i, i + 1})
@@ -145,8 +154,8 @@ func roots(groups []group) []string {
 		root      string
 		end, gain int
 	}
-	best := make([]choice, len(groups)+1)
-	var below []choice // the next group's folders, each with the end of the run under it
+	best := make([]choice, len(groups)+1) // For each group, the best start for it and all that follow.
+	var below []choice                    // The next group's folders, each with the end of the run under it.
 	for i, g := range slices.Backward(groups) {
 		best[i] = choice{end: i + 1, gain: best[i+1].gain}
 		var folders []choice
@@ -159,7 +168,8 @@ func roots(groups []group) []string {
 				c.end = below[depth].end
 			}
 			c.gain = (len(c.root)-len(rootSign))*(c.end-i) - len(c.root) - rootCost + best[c.end].gain
-			if folders = append(folders, c); c.gain > best[i].gain && len(c.root) >= minRootBytes {
+			folders = append(folders, c)
+			if c.gain > best[i].gain && len(c.root) >= minRootBytes {
 				best[i] = c
 			}
 		}

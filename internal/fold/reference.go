@@ -85,13 +85,14 @@ func (r *result) candidates(earlier []Earlier) []candidate {
 		e := &earlier[i]
 		if e.Handle != "" {
 			var repeats []repeat
+			related := r.isRelated(e)
 			for v := range e.Views {
-				searched += len(e.Views[v].Hashes)
-				for _, rep := range r.repeatsIn(&e.Views[v], landmarks) {
-					if r.isRelated(e) || r.isCopy(rep) {
-						repeats = append(repeats, since.undisputed(rep)...)
-					}
-				}
+				view := &e.Views[v]
+				searched += len(view.Hashes)
+				inView := slices.DeleteFunc(r.repeatsIn(view, landmarks), func(rep repeat) bool {
+					return !related && !r.isCopy(rep)
+				})
+				repeats = append(repeats, since.undisputed(inView, view)...)
 			}
 			slices.SortStableFunc(repeats, func(a, b repeat) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
 			if len(repeats) > 0 {

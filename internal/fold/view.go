@@ -22,6 +22,12 @@ type View struct {
 
 func (v View) isNumbered() bool { return v.First > 0 }
 
+// shows reports whether the view has text as the line with that number.
+func (v View) shows(number int, text string) bool {
+	at := number - v.First
+	return v.isNumbered() && at >= 0 && at < len(v.Hashes) && v.Hashes[at] == HashLine(text)
+}
+
 // viewBreak stands in a view between two lines that do not follow one another. No line has this hash.
 const viewBreak = 0
 

@@ -49,7 +49,9 @@ func TestAnswers(t *testing.T) {
 		{document, Request{JSON: "items.0.名"}, "\"甲\"\n"},
 		{"{\"n\":1}\r\n{\"n\":2}\r\n", Request{JSON: "[1].n"}, "2\n"},
 	} {
-		if got := answer(c.Request, text("", c.content)); !strings.HasPrefix(got, c.want) || got != c.want && !strings.HasPrefix(c.want, "error") {
+		got := answer(c.Request, text("", c.content))
+		isWantedError := strings.HasPrefix(c.want, "error") && strings.HasPrefix(got, c.want)
+		if got != c.want && !isWantedError {
 			t.Errorf("%.60v: got %q, want %q", c.Request, got, c.want)
 		}
 	}
@@ -58,7 +60,8 @@ func TestAnswers(t *testing.T) {
 func TestAMatchInAHugeLineIsShownInItsPlace(t *testing.T) {
 	padding := strings.Repeat("x", 3*pieceBytes+100)
 	got := answer(Request{Grep: "needle"}, text("", "first\n"+padding+"needle"+padding+"\nneedle\n"))
-	if !strings.HasPrefix(got, "2:[part of a long line] ") || !strings.Contains(got, "xneedlex") || !strings.HasSuffix(got, "\n3:needle\n") || len(got) > 2*excerptBytes {
+	inPlace := strings.HasPrefix(got, "2:[part of a long line] ") && strings.Contains(got, "xneedlex")
+	if !inPlace || !strings.HasSuffix(got, "\n3:needle\n") || len(got) > 2*excerptBytes {
 		t.Errorf("got %.300q", got)
 	}
 }
@@ -93,10 +96,11 @@ func FuzzPages(f *testing.F) {
 			page, next := found.Text, found.More
 			if err != nil {
 				page = fmt.Sprint("error: ", err)
-			} else if len(page) > 32+len(want)/100 || utf8.ValidString(want) && !utf8.ValidString(page) {
+			} else if len(page) > 32+len(want)/100 || (utf8.ValidString(want) && !utf8.ValidString(page)) {
 				t.Fatalf("page %d is %q", number, page)
 			}
-			if joined, more = joined+page, next; !more && joined != want {
+			joined, more = joined+page, next
+			if !more && joined != want {
 				t.Errorf("the pages join to %q, want %q", joined, want)
 			}
 		}

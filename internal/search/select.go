@@ -5,6 +5,7 @@ package search
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,9 +21,10 @@ import (
 const (
 	MaxPatternBytes = 1024
 	maxJSONBytes    = 32 << 20
+	bufferBytes     = 32 << 10
 	maxContext      = 100
-	pieceBytes      = 1 << 20 // a longer line is searched piece by piece
-	excerptBytes    = 2000    // and a longer match is shown only around its place
+	pieceBytes      = 1 << 20 // A longer line is searched piece by piece.
+	excerptBytes    = 2000    // A longer match is shown only around its place.
 )
 
 // ErrNoMatch is returned when a pattern, path or query finds nothing.
@@ -31,17 +33,17 @@ var ErrNoMatch = errors.New("nothing matches")
 // A Request says which part of a text is wanted. The zero Request wants all of it.
 // Lines also narrows Grep and Query.
 type Request struct {
-	Lines   string // "A-B", "A-" or "A", counted from 1
+	Lines   string // A range, counted from 1: "A-B", "A-" or "A".
 	Grep    string
-	Context int // lines around each match of Grep
+	Context int // How many lines to show around each match of Grep.
 	Query   string
-	JSON    string // with Lines, a range of the text in the string at this path
-	Rows    string // filters, sorts or counts rows: "where ms>100 sort -ms limit 5"
+	JSON    string // A path. With Lines, it leads to a string whose lines are wanted.
+	Rows    string // A query that filters, sorts or counts rows: "where ms>100 sort -ms limit 5".
 }
 
 // A Text is a stored text that can be opened.
 type Text struct {
-	Name string // shown above its matches when several texts are searched
+	Name string // It is shown above its matches when several texts are searched.
 	Open func() (io.ReadCloser, error)
 }
 
@@ -95,13 +97,14 @@ func (r Request) Answer(w io.Writer, texts ...Text) error {
 	return each(texts, func(_ Text, text io.Reader) error { return copyLines(w, text, first, last) })
 }
 
+// each opens the texts one after another.
 func each(texts []Text, use func(Text, io.Reader) error) error {
 	for _, t := range texts {
 		text, err := t.Open()
 		if err == nil {
 			err = errors.Join(use(t, text), text.Close())
 		} else if len(texts) > 1 {
-			continue // one that has been collected must not hide the others' matches
+			continue // One that has been cleaned up must not hide the others' matches.
 		}
 		if err != nil {
 			return err
@@ -114,7 +117,7 @@ func each(texts []Text, use func(Text, io.Reader) error) error {
 // A line over pieceBytes comes in pieces that share its number.
 func scan(text io.Reader, first, last int, visit func(number int, piece []byte) error) (int, error) {
 	lines := bufio.NewScanner(text)
-	lines.Buffer(make([]byte, 32<<10), 2*pieceBytes)
+	lines.Buffer(make([]byte, bufferBytes), 2*pieceBytes)
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		end := bytes.IndexByte(data, '\n') + 1
 		if end == 0 && (atEOF || len(data) >= pieceBytes) {
@@ -161,14 +164,12 @@ func (r Request) answerJSON(w io.Writer, text io.Reader, first, last int) error 
 	} else if len(data) > maxJSONBytes {
 		return errors.New("a JSON path works on at most 32 MB; use a pattern")
 	}
-	if data = asJSON(bytes.TrimPrefix(data, []byte("\uFEFF"))); data == nil {
+	data = asJSON(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if data == nil {
 		return errors.New("the text is neither JSON nor JSON lines; use a pattern or a range")
 	}
 	path := strings.NewReplacer("[]", ".#", "[*]", ".#", `["`, ".", `"]`, "", "[", ".", "]", "").Replace(r.JSON)
-	if path = strings.TrimLeft(path, "$."); path == "" {
-		path = "@this"
-	}
-	found := gjson.GetBytes(data, path)
+	found := gjson.GetBytes(data, cmp.Or(strings.TrimLeft(path, "$."), "@this"))
 	if !found.Exists() {
 		return ErrNoMatch
 	}
@@ -190,10 +191,11 @@ func asJSON(data []byte) []byte {
 	for i, line := range lines {
 		lines[i] = withoutGutter(line)
 	}
-	if data = bytes.Join(lines, []byte("\n")); json.Valid(data) {
-		return data
-	} else if data = fmt.Appendf(nil, "[%s]", bytes.Join(lines, []byte(","))); json.Valid(data) {
-		return data
+	if document := bytes.Join(lines, []byte("\n")); json.Valid(document) {
+		return document
+	}
+	if list := fmt.Appendf(nil, "[%s]", bytes.Join(lines, []byte(","))); json.Valid(list) {
+		return list
 	}
 	return nil
 }
