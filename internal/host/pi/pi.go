@@ -2,6 +2,7 @@
 package pi
 
 import (
+	"cmp"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -59,7 +60,7 @@ func readStep(step *engine.Step, details gjson.Result) {
 	if details.Get("retention").Str == "long" {
 		tier = "long"
 	}
-	step.CacheSeconds = details.Get("promptCache." + tier).Num
+	step.CacheSeconds = cmp.Or(step.CacheSeconds, details.Get("promptCache."+tier).Num)
 	if tier == "long" && step.API == "anthropic-messages" {
 		step.CacheWrite = longWritePrice // pi's catalogue has only the short cache's price.
 	}
