@@ -114,6 +114,12 @@ async function check(t, { driver, connect, mcpTool, edit, fork }) {
     assert.ok(!JSON.stringify(agent.request.body).includes(token))
   })
 
+  await t.test('an MCP tool is not given a mask to write', async () => {
+    host.write('keys.env', `GITHUB_TOKEN=${githubToken()}\n`)
+    const content = await agent.shell('cat keys.env')
+    assert.match(await agent.call(mcpTool('files', 'cat'), { path: 'keys.env', content }), /thresh refused/)
+  })
+
   await t.test('calls made together keep their own results, and what came before stays in view', async () => {
     const files = ['north', 'south', 'east'].map(name => [name, sourceLines(name, 80)])
     const shown = await agent.calls(files.map(([name, lines]) => driver.read(source(`${name}.js`, lines))))

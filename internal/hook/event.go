@@ -61,9 +61,9 @@ func (e *Event) Forget(scope call.Scope) {
 	}
 }
 
-// Mask returns text with its secrets masked.
-func (e *Event) Mask(scope call.Scope, text string) string {
-	if masked := e.engine.Mask(call.Call{Scope: scope}, []string{text}); masked != nil {
+// Mask returns a text that a call gave, with its secrets masked.
+func (e *Event) Mask(c call.Call, text string) string {
+	if masked := e.engine.Mask(c, []string{text}); masked != nil {
 		return masked[0]
 	}
 	return text
@@ -91,7 +91,7 @@ type Offer struct {
 // Shorten returns what the model should see of a result.
 func (e *Event) Shorten(c call.Call) *Offer {
 	if e.maskOnly {
-		masked := e.Mask(c.Scope, c.Whole())
+		masked := e.Mask(c, c.Whole())
 		return &Offer{Text: masked, Changed: masked != c.Whole()}
 	}
 	if hasBeenThroughThresh := e.engine.Store.Has(sheet.KeyIn(c.Output)); hasBeenThroughThresh {

@@ -2,6 +2,8 @@ package hook
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,26 +49,34 @@ func (e *Event) ShortenBlocks(c call.Call, list gjson.Result) any {
 }
 
 // MaskValue masks the strings in a result of any shape. It returns nil if none has changed.
-func (e *Event) MaskValue(scope call.Scope, value gjson.Result) any {
+func (e *Event) MaskValue(c call.Call, value gjson.Result) any {
 	// The value is decoded once, because gjson would scan a deep one again for each level.
 	var tree any
 	decoder := json.NewDecoder(strings.NewReader(value.Raw))
 	decoder.UseNumber()
 	_ = decoder.Decode(&tree) // It is a part of a valid payload, or else absent.
 
-	changed := false
-	tree = mapStrings(tree, func(text string) string {
-		masked := e.Mask(scope, text)
-		changed = changed || masked != text
-		return masked
+	// The strings are masked in one call, as the lines of one text. The line between two of them
+	// ends whatever the first left open, such as half a private key.
+	const between = "."
+	var texts []string
+	mapStrings(tree, func(text string) string {
+		texts = append(texts, text, between)
+		return text
 	})
-	if !changed {
+	masked := e.engine.Mask(c, texts)
+	if masked == nil {
 		return nil
 	}
-	return tree
+	return mapStrings(tree, func(string) string {
+		text := masked[0]
+		masked = masked[2:]
+		return text
+	})
 }
 
-// mapStrings changes the strings in a decoded value. It skips encoded media, which may look like anything.
+// mapStrings changes the strings in a decoded value, always in the same order.
+// It skips encoded media, which may look like anything.
 func mapStrings(value any, change func(string) string) any {
 	switch value := value.(type) {
 	case string:
@@ -79,8 +89,8 @@ func mapStrings(value any, change func(string) string) any {
 		if kind := value["type"]; kind == "image" || kind == "audio" || kind == "pdf" {
 			break
 		}
-		for key, item := range value {
-			value[key] = mapStrings(item, change)
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			value[key] = mapStrings(value[key], change)
 		}
 	}
 	return value

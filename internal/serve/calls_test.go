@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"thresh/internal/host/known"
+	"thresh/internal/mask/masktest"
 )
 
 func decoded[P any](t *testing.T, params string) (p P) {
@@ -74,5 +75,20 @@ func TestToolsAreKnownByTheirWholeNames(t *testing.T) {
 				t.Errorf("%s in host %q became %.200q", name, hostName, got.Text)
 			}
 		}
+	}
+}
+
+func TestMaskDecodesTheCallThatItsTextsComeFrom(t *testing.T) {
+	e := newEngine(t)
+	e.Host = "dsh"
+	secret := masktest.Fill(1, "‹a20›")
+	request := `{"id":1,"method":"mask","params":` +
+		`{"name":"bash","input":{"command":"printenv DB_PASSWORD"},"texts":["` + secret + `"]}}`
+	var reply strings.Builder
+	if err := Lines(e, "1", strings.NewReader(request), &reply); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(reply.String(), "[masked ") {
+		t.Errorf("replied %s", reply.String())
 	}
 }

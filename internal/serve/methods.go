@@ -39,7 +39,7 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			return object{"replace": e.Step(p.step(host))}, nil
 		}),
 		"mask": typed(func(p maskParams) (any, error) {
-			if masked := e.Mask(p.Call, p.Texts); masked != nil {
+			if masked := e.Mask(p.asked(host), p.Texts); masked != nil {
 				return object{"texts": masked}, nil
 			}
 			return object{}, nil
@@ -78,7 +78,7 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 }
 
 type maskParams struct {
-	engine.Call
+	callParams
 	Texts []string
 }
 

@@ -72,7 +72,7 @@ func replace(e *hook.Event, c call.Call, response gjson.Result) any {
 		// The model is shown none of the response, but what it wrote stays in view.
 		e.Shorten(e.Result(c, "", outcome))
 	default:
-		return e.MaskValue(c.Scope, response)
+		return e.MaskValue(c, response)
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func replaceShell(e *hook.Event, c call.Call, parts map[string]gjson.Result) any
 		c.Output, c.Full = c.Output[:min(len(c.Output), noticeBytes)], c.Full[:1]
 		c.Blind = true
 	}
-	offer, stderr := e.Shorten(c), e.Mask(c.Scope, parts["stderr"].Str)
+	offer, stderr := e.Shorten(c), e.Mask(c, parts["stderr"].Str)
 	if !offer.Changed && stderr == parts["stderr"].Str {
 		return nil
 	}

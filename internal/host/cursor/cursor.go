@@ -73,7 +73,7 @@ func replace(e *hook.Event, c call.Call, result gjson.Result) any {
 	}
 	parts := result.Map()
 	if !parts["content"].IsArray() || parts["structuredContent"].Exists() {
-		return e.MaskValue(c.Scope, result)
+		return e.MaskValue(c, result)
 	}
 	if blocks := e.ShortenBlocks(c, parts["content"]); blocks != nil {
 		return hook.With(parts, "content", blocks)

@@ -14,6 +14,7 @@ import (
 	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/hook"
+	"thresh/internal/mask/masktest"
 	"thresh/internal/store"
 )
 
@@ -134,4 +135,17 @@ func TestADeepPayloadIsLeftAlone(t *testing.T) {
 	if reply, _ := Hook("claude", bytes.Repeat([]byte("["), 20<<20), engine.Options{}); string(reply) != "{}\n" {
 		t.Errorf("replied %.100s", reply)
 	}
+}
+
+func TestMaskingAloneStillGoesByTheCommand(t *testing.T) {
+	r, secret := newRig(t), masktest.Fill(1, "‹a20›")
+	r.holds(r.sendAs("nobody", r.payload("claude shell", claudeRun("printenv DB_PASSWORD", secret))).Raw, "[masked ")
+}
+
+func TestADeepValueIsMaskedInItsPlace(t *testing.T) {
+	const depth = 9000
+	r, secret := newRig(t), newSecret()
+	value := strings.Repeat(`{"a":`, depth) + `["plain","token ` + secret + `"]` + strings.Repeat("}", depth)
+	reply := r.send("claude mcp", fields{"tool_name": "WebFetch", "tool_response": json.RawMessage(value)})
+	r.holds(reply.Raw, `{"a":["plain","token [masked `)
 }
