@@ -64,4 +64,18 @@ test('what thresh reports agrees with the requests', async t => {
     assertNear(t, toolOutput.without, without.at(-1) - without[0])
     assert.ok(toolOutput.with < toolOutput.without / 2)
   })
+
+  await t.test('it foretells the saving, with the definitions that were never called', async t => {
+    const { promptTokens, unusedDefinitions } = JSON.parse(await stock.thresh('discover', '--format', 'json'))
+    // A replay does not know that the script will retrieve.
+    const retrieval = withThresh[2] + (withThresh[2] - withThresh[1]) * (withThresh.length - 3)
+    assertNear(t, promptTokens.without - promptTokens.with, sum(without) - sum(withThresh) + retrieval)
+    const unused = unusedDefinitions.map(({ name }) => name)
+    assert.ok(unused.includes('workflow') && !unused.includes('grep'))
+  })
+
+  await t.test('it counts the calls that thresh caused, in a log that was made with it', async () => {
+    const { caused } = JSON.parse(await dsh.thresh('discover', '--format', 'json'))
+    assert.deepEqual([caused.retrievals, caused.handOvers], [1, 0])
+  })
 })

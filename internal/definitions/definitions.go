@@ -24,10 +24,9 @@ type Tool struct {
 	Parameters  json.RawMessage `json:"parameters,omitempty"`
 }
 
-// Tokens estimates what the definition adds to a request.
-func (t Tool) Tokens() int {
-	const form = `{"name":%q,"description":%q,"parameters":%s}`
-	return tokens.Estimate(fmt.Sprintf(form, t.Name, t.Description, t.Parameters))
+// Text returns the definition about as a request carries it, for counting its tokens.
+func (t Tool) Text() string {
+	return fmt.Sprintf(`{"name":%q,"description":%q,"parameters":%s}`, t.Name, t.Description, t.Parameters)
 }
 
 // A Section is a part of the system prompt that explains the tool or family of the same name.
@@ -123,13 +122,13 @@ func (f *Family) decide(tools []Tool, sections []Section, staysWhole func(string
 	f.Before = tokens.Estimate(section)
 	saved := 0
 	for _, tool := range tools {
-		size := tool.Tokens()
+		size := tokens.Estimate(tool.Text())
 		f.Before += size
 		if staysWhole(tool.Name) {
 			continue
 		}
 		short := abridge(tool, section != "")
-		saving := size - short.stub.Tokens()
+		saving := size - tokens.Estimate(short.stub.Text())
 		if saving > 0 || section != "" {
 			short.prose = clean(short.prose)
 			f.abridged = append(f.abridged, short)

@@ -35,6 +35,8 @@ type conversation struct {
 	shares        ledger.Shares // These are of the logged context.
 	started       bool          // The preamble is in the contexts.
 	preamble      int           // This is its size with thresh.
+	abridged      int           // This is by how much the tools' definitions are smaller with thresh.
+	handOvers     []string
 
 	open        *openRequest
 	turn        int // It counts the logged requests.
@@ -59,7 +61,10 @@ func newConversation(l *log, s store.Store, options Options) *conversation {
 	c.engine = engine.New(engine.Options{
 		Dirs: options.Dirs, Store: s, Program: func() string { return "thresh" },
 		Observe: func(r ledger.Record) {
-			if c.counts() {
+			if r.Kind == ledger.Use {
+				c.called = append(c.called, r.Label)
+			}
+			if c.counts() || r.Kind == ledger.Definition {
 				c.tally.Add(r)
 			}
 		},
@@ -87,6 +92,8 @@ func (c *conversation) apply(e transcript.Event) {
 		c.request(e.Size)
 	case transcript.Usage:
 		c.noteUsage(e)
+	case transcript.Offer:
+		c.offer(e.Tools)
 	case transcript.Result:
 		c.result(e.Call)
 	case transcript.Compaction:
@@ -119,7 +126,8 @@ func (c *conversation) add(e entry) {
 // forget starts afresh when the host has dropped history. Whatever it kept, no saving on that is claimed.
 func (c *conversation) forget() {
 	c.engine.Forget(c.scope())
-	c.entries, c.without, c.with, c.shares = nil, prompt{}, prompt{}, ledger.Shares{}
+	c.entries, c.handOvers, c.without, c.with = nil, nil, prompt{}, prompt{}
+	c.shares = ledger.Shares{Definitions: c.shares.Definitions}
 	c.started, c.loggedSize = false, 0
 	clear(c.at)
 	clear(c.holders)
@@ -169,7 +177,7 @@ func (c *conversation) start(size int) {
 	if size == 0 {
 		theirs = usualPreamble
 	}
-	c.preamble = ours + theirs
+	c.preamble = max(0, ours+theirs-c.abridged)
 	c.without.size += theirs
 	c.with.size += c.preamble
 	c.started = true
@@ -216,6 +224,7 @@ func (c *conversation) step(terms provider.Terms, idle time.Duration) {
 
 func (c *conversation) result(call engine.Call) {
 	arguments := call.ArgumentText()
+	c.handOverFor(call, arguments)
 	c.askAgainFor(call, arguments)
 	c.addReply(arguments)
 
@@ -236,13 +245,15 @@ func (c *conversation) result(call engine.Call) {
 	c.shares.NewResults += before
 	c.add(entry{text: report.Text, original: original, tokens: after})
 	if c.counts() {
+		c.countOwnAnswer(call)
 		c.classify(call, report.Stages, Pair{float64(before), float64(after)})
 	}
 }
 
 func (c *conversation) finish() outcome {
 	c.settle()
-	c.Name, c.reducers = c.host.Name, c.tally.Gain().Reducers
+	gain := c.tally.Gain()
+	c.Name, c.reducers, c.unused = c.host.Name, gain.Reducers, gain.Unused
 	if c.Requests > 0 {
 		c.Conversations = 1
 	}

@@ -114,11 +114,13 @@ type outcome struct {
 	Figures
 	kinds, commands map[string]*Output
 	reducers        []ledger.Reducer
+	unused          []ledger.Unused
+	called          []string // These are the families of tools that it called.
 	err             error
 }
 
 func summarize(files []string, outcomes []outcome) Summary {
-	s := Summary{Skipped: []Skip{}, Foreign: []string{}}
+	s := Summary{Skipped: []Skip{}, Foreign: []string{}, Unused: neverCalled(outcomes)}
 	hosts, reducers := map[string]*Figures{}, map[string]*Saving{}
 	kinds, commands := map[string]*Output{}, map[string]*Output{}
 	for i, o := range outcomes {

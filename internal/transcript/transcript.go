@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"thresh/internal/call"
+	"thresh/internal/definitions"
 	"thresh/internal/ledger"
 )
 
@@ -35,6 +36,8 @@ type Event struct {
 	// If a log tells them more than once, the last stands.
 	Counts  ledger.Counts
 	Dollars float64
+
+	Tools []definitions.Tool // An Offer has its tools.
 }
 
 // An EventKind says what happened.
@@ -46,6 +49,7 @@ const (
 	Reply             // It is a message that the model wrote.
 	Request
 	Usage
+	Offer // The host has set the tools that it offers the model.
 	Result
 	Compaction
 	Doubt // The history stays, but thresh can no longer tell what of it the model sees.
@@ -86,6 +90,18 @@ func (t *Transcript) Usage(format ledger.UsageFormat, usage gjson.Result) {
 func (t *Transcript) Counted(format ledger.UsageFormat, usage gjson.Result) {
 	t.Request(int64(format.Counts(usage).Prompt()))
 	t.Usage(format, usage)
+}
+
+// Offer notes the tools that the host offers from here on. Each has a name, a description and parameters.
+func (t *Transcript) Offer(list gjson.Result) {
+	var tools []definitions.Tool
+	for _, tool := range list.Array() {
+		tools = append(tools, definitions.Tool{
+			Name: tool.Get("name").Str, Description: tool.Get("description").Str,
+			Parameters: []byte(tool.Get("parameters").Raw),
+		})
+	}
+	t.Emit(Event{Kind: Offer, Tools: tools})
 }
 
 // Compact notes that the host has dropped history.

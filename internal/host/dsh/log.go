@@ -89,6 +89,8 @@ func (l *logReader) read(record gjson.Result) {
 	case "request/context":
 		l.Provider, l.Model = data.Get("provider").Str, data.Get("model").Str
 		l.Window = int(data.Get("contextWindow").Int())
+	case "request/header":
+		l.Offer(data.Get("header.tools"))
 	case "user/message":
 		l.Say(transcript.TextOf(data.Get("content")))
 	case "assistant/message":
