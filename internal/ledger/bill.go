@@ -6,8 +6,8 @@ type Bill struct {
 	Saved        float64 `json:"saved"`
 	SavedPercent float64 `json:"savedPercent"` // This is a share of what the bill would have been without thresh.
 	SavedDollars float64 `json:"savedDollars"`
-	// GoingBack is the cost of the requests that only brought what the agent went back for. Saved does not count
-	// it against thresh, since the agent might have gone back anyway.
+	// GoingBack is the cost of the results that the agent went back for, and of the requests that only brought them.
+	// Saved does not count it against thresh, since the agent might have gone back anyway.
 	GoingBack float64 `json:"goingBack"`
 }
 
@@ -54,6 +54,8 @@ func (m *meter) bill(usage Record) Bill {
 	}
 	if p.goingBack {
 		b.GoingBack = b.Costs.Input() + m.lastOutputCost
+	} else if !p.extra {
+		b.GoingBack = usage.CostOfStart(p.regained+p.newlyRegained, min(p.regained, usage.Cached))
 	}
 	if b.Cost > 0 {
 		b.SavedDollars = b.Dollars * b.Saved / b.Cost

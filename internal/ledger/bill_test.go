@@ -96,6 +96,19 @@ func TestAnEvictionPaysForTheCacheThatItForfeits(t *testing.T) {
 	}
 }
 
+func TestGoingBackCostsWhatItsCutSeemedToSave(t *testing.T) {
+	g := gainOf(time.Time{},
+		request(1100, 0), usage(Counts{Uncached: 1100}),
+		result("make", "general", 3000, 500), request(1600, 0), usage(Counts{Cached: 1100, Uncached: 500}),
+		result("THRESH=off make", "", 3000, 3000), request(4600, 0), usage(Counts{Cached: 1600, Uncached: 3000}),
+		result("pwd", "", 10, 10), request(4610, 0), usage(Counts{Cached: 4600, Uncached: 10}),
+	)
+	// The third request would not have been made, and the fourth would have held the output once.
+	if g.Caused != (Caused{WentBack: 1}) || !near(g.Bill.GoingBack, (160+3000)+300) {
+		t.Errorf("%+v, at a cost of %v", g.Caused, g.Bill.GoingBack)
+	}
+}
+
 func TestMoneyWeighsModelsAgainstEachOther(t *testing.T) {
 	cheap, dear := usage(Counts{Uncached: 1100}), usage(Counts{Uncached: 1100})
 	cheap.Dollars, dear.Dollars, dear.Aside = 1.1, 8, true

@@ -30,8 +30,9 @@ const Compacted = 0.9
 
 // A context follows what one conversation's requests hold, beside what they would have held without thresh.
 type context struct {
-	spared  int // By how much its history is smaller than it would have been.
-	results int // The tokens of the tool results in its history.
+	spared   int // By how much its history is smaller than it would have been.
+	results  int // The tokens of the tool results in its history.
+	regained int // The tokens of those that the agent went back for.
 
 	families map[string]familySize // The definitions that ride in each request.
 	// These are the most that thresh has added to one request, and taken out of its definitions.
@@ -45,7 +46,7 @@ type familySize struct{ whole, sent int }
 
 // arrivals are what has happened since the last request.
 type arrivals struct {
-	evicted, newResults int // These are tokens.
+	evicted, newResults, newlyRegained int // These are tokens.
 	// These count calls: those that the agent would have made anyway, those that only thresh answered, and those
 	// that went back for something that thresh had cut.
 	ordinary, caused, wentBack int
@@ -60,6 +61,8 @@ type plan struct {
 	afresh    bool // The host has dropped history since the request before.
 	extra     bool // It only brings thresh's own answers, so it would not have been made without thresh.
 	goingBack bool // It only brings results that the agent went back for.
+	// These are the tokens of such results that came before the last request, and since.
+	regained, newlyRegained int
 }
 
 // addResult takes in a record of a call, and returns what it adds to the totals.
@@ -73,6 +76,7 @@ func (c *context) addResult(r Record, wentBack bool) Totals {
 		}
 		if wentBack {
 			c.wentBack++
+			c.newlyRegained += r.After
 		} else {
 			c.ordinary++
 		}
@@ -107,11 +111,14 @@ func (c *context) addRequest(r Record) (Totals, plan) {
 	p := plan{lost: c.evicted + r.Rewritten, afresh: float64(r.Context) < Compacted*float64(kept)}
 	if p.afresh {
 		// Which results went is not known, so no saving on any of them is claimed any longer.
-		c.spared, c.results, c.lastWithout, kept = 0, c.newResults, 0, 0
+		c.spared, c.regained, c.lastWithout, kept = 0, 0, 0, 0
+		c.results = c.newResults
 	}
 	p.spared = c.spared + abridged - r.After
 	p.extra = c.caused > 0 && c.ordinary == 0 && c.wentBack == 0
 	p.goingBack = c.wentBack > 0 && c.ordinary == 0
+	p.regained, p.newlyRegained = c.regained, c.newlyRegained
+	c.regained += c.newlyRegained
 	p.Shares = Shares{Definitions: definitions.sent + r.After, Results: c.results, NewResults: c.newResults}
 
 	p.Count = 1

@@ -71,9 +71,10 @@ func (p *Page) caused(g ledger.Gain) {
 	t := causedCalls("Calls that thresh caused", g.Caused)
 	t.add(0, "Went back by other means (at most)", number(g.Caused.WentBack))
 	p.table(t)
-	if g.Bill != nil && g.Bill.GoingBack > 0 {
-		p.paragraph(plain, "Going back took "+Percent(g.Bill.GoingBack, g.Bill.Cost)+" of the bill. The saving "+
-			"above does not count that against thresh, since the agent might have gone back anyway.")
+	if b := g.Bill; b != nil && b.GoingBack > 0 {
+		least := b.Saved - b.GoingBack
+		p.paragraph(plain, "The agent might have gone back anyway. If it did so only because of thresh, "+
+			"the share of the bill saved is "+Percent(least, b.Cost+least)+".")
 	}
 }
 
