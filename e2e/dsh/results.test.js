@@ -247,6 +247,7 @@ test('in the minimal preset, whose shell and editor are other tools', async t =>
   const found = await agent.call('evict_retrieve', { grep: 'undeclared identifier' })
   await assertRetrieves(agent, keyIn(found), log.lines, 100, 110)
 
+  await agent.call('evict_retrieve', { key: 'str_replace_editor' })
   const viewed = await agent.call('str_replace_editor', { command: 'view', path })
   assert.deepEqual(
     lines.filter(line => !viewed.includes(line)),
