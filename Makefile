@@ -5,9 +5,9 @@ BIN := bin/thresh$(shell go env GOEXE)
 
 .PHONY: demo build test plugin release e2e lint bench fuzz clean
 
-# Shortens a real run of this project's own tests.
+# Shows a failure, a re-read, a masked secret and a retrieval, live, in a temporary folder.
 demo: build
-	go test -v ./internal/store ./internal/search 2>&1 | $(BIN) filter --command 'go test -v' --explain
+	@go run ./demo $(BIN)
 
 build:
 	go build -trimpath -ldflags '-s -w' -o $(BIN) ./cmd/thresh
