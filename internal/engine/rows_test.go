@@ -55,7 +55,8 @@ func TestAFailedRunKeepsEachLineOfAMinorPattern(t *testing.T) {
 func TestAnOutputTooLargeToHoldShowsItsOutlier(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	h.wants(h.bash("ping db", 0, pings(90_000)).text,
-		"[90000 of the 90000 lines are rows", "\n60000: 64 bytes from 192.0.2.14: icmp_seq=60000 ttl=57 time=29170 ms\n")
+		"[90000 of the 90000 lines are rows",
+		"\n60000: 64 bytes from 192.0.2.14: icmp_seq=60000 ttl=57 time=29170 ms\n")
 }
 
 func TestASecretThatAnEscapeSplitIsMaskedInTheText(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 type rowSurvey struct{ stream *records.Stream }
 
 func (j *job) newRowSurvey() rowSurvey {
-	if j.hint.Prints != shell.Output || slices.Contains(j.profile.Settings.DisabledReducers, "sample") {
+	if j.hint.Prints != shell.Output || slices.Contains(j.profile.Settings.DisabledReducers, "general") {
 		return rowSurvey{}
 	}
 	return rowSurvey{new(records.Stream)}

@@ -56,7 +56,8 @@ func (t *tally[K]) add(key K, c cell) {
 		entry = &tallied{}
 		t.byKey[key], t.entries = entry, append(t.entries, entry)
 	}
-	if entry.count++; entry.count <= maxSightings {
+	entry.count++
+	if entry.count <= maxSightings {
 		entry.cells = append(entry.cells, c)
 	}
 }
@@ -108,8 +109,10 @@ func (c *column) add(value cell, remembered *int) {
 	if !c.notIDs {
 		c.addID(value, remembered)
 	}
-	if c.rows++; c.rows > 1 && value.value != c.last.value {
-		if c.changed++; c.changed <= maxChanges {
+	c.rows++
+	if c.rows > 1 && value.value != c.last.value {
+		c.changed++
+		if c.changed <= maxChanges {
 			c.changes = append(c.changes, [2]cell{c.last, value})
 		}
 	}
@@ -166,8 +169,10 @@ func (c *column) addID(value cell, remembered *int) {
 	}
 	key := xxhash.Sum64String(value.value)
 	first, seen := c.ids[key]
+	const rowsPerChanceRepeat = 1000
+	repeatsOften := seen && len(c.repeats) >= maxRepeats+min(c.rows, maxRemembered)/rowsPerChanceRepeat
 	switch {
-	case (seen && len(c.repeats) >= maxRepeats+min(c.rows, maxRemembered)/1000) || (c.rows == maxSightings && c.isAmount()):
+	case repeatsOften || (c.rows == maxSightings && c.isAmount()):
 		*remembered -= len(c.ids)
 		c.ids, c.repeats, c.notIDs = nil, nil, true
 	case c.rows > 0 && value.value == c.last.value && len(c.repeats) < maxTallied:

@@ -40,6 +40,12 @@ func (k Key) Compare(other Key) int {
 	return cmp.Or(cmp.Compare(k.number, other.number), strings.Compare(k.text, other.text))
 }
 
+// Equals reports whether the keys are the same value. 120ms equals 120, but 3com does not equal 3.
+func (k Key) Equals(other Key) bool {
+	isKnown := func(m measure) bool { return m == "" || m == "%" || m == duration || m == byteCount }
+	return k.Compare(other) == 0 && (k.measure == other.measure || (isKnown(k.measure) && isKnown(other.measure)))
+}
+
 // isLongInteger reports whether the key is an id with more digits than a float keeps.
 func (k Key) isLongInteger() bool {
 	const exactDigits = 15

@@ -110,7 +110,8 @@ func (l *layout) presentRows(column int) []int {
 
 func (l *layout) isConstant(column int, rows []int) bool {
 	first := l.cell(rows[0], column)
-	return !l.namesColumn(first) && !slices.ContainsFunc(rows, func(row int) bool { return l.cell(row, column) != first })
+	differs := func(row int) bool { return l.cell(row, column) != first }
+	return !l.namesColumn(first) && !slices.ContainsFunc(rows, differs)
 }
 
 // namesColumn reports whether a reader could take a part of text for another column's value.
@@ -191,7 +192,7 @@ func lastWholeWord(text, part string) int {
 
 func (l *layout) form() Form {
 	cells := make([][]string, len(l.set.Rows))
-	extra := slices.DeleteFunc(indexes(len(l.names)), func(c int) bool { _, usual := l.usual[c]; return !usual })
+	extra := slices.DeleteFunc(indexes(len(l.names)), func(c int) bool { return l.usual[c] == "" })
 	for row := range cells {
 		cells[row] = pick(l.set.Rows[row].Values, l.listed)
 		for _, c := range extra {

@@ -26,7 +26,7 @@ type numberReader struct {
 }
 
 func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
-	text = strings.TrimLeft(strings.Trim(text, `"'`), "$€£¥")
+	text = withPlainSign(text)
 	end := numeralEnd(text)
 	if end == 0 {
 		return 0, "", false
@@ -36,8 +36,12 @@ func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
 			return value, of, true
 		}
 	}
-	if end < len(text) && text[end] == ',' && joinsDigits(text, end) {
-		text = strings.ReplaceAll(text, ",", "")
+	if end < len(text) && text[end] == ',' {
+		if joinsDigits(text, end) || strings.Contains(text, ".") {
+			text = strings.ReplaceAll(text, ",", "")
+		} else {
+			text = strings.Replace(text, ",", ".", 1) // It is a decimal comma.
+		}
 		end = numeralEnd(text)
 	}
 	unit := strings.TrimPrefix(text[end:], " ")
@@ -47,6 +51,20 @@ func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
 	}
 	scale, of := scaleOf(unit)
 	return value * scale, of, true
+}
+
+// withPlainSign takes off quotes and a currency, and reads the two other ways in which spreadsheets write a minus.
+func withPlainSign(text string) string {
+	if text == "" || isDigit(text[0]) {
+		return text
+	}
+	text = strings.TrimLeft(strings.Trim(text, `"'`), "$€£¥")
+	if digits, found := strings.CutPrefix(text, "−"); found {
+		return "-" + digits
+	} else if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+		return "-" + text[1:len(text)-1]
+	}
+	return text
 }
 
 func scaleOf(unit string) (float64, measure) {

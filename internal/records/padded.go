@@ -82,7 +82,8 @@ func (g grid) cutAt(line string, columns []int, isBorder func(rune) bool) []stri
 func readPadded(lines []string, from int) (Table, bool) {
 	header := lines[from]
 	if len(header) > maxHeaderBytes || !strings.Contains(strings.TrimSpace(header), "  ") ||
-		strings.ContainsAny(header, "\t={\"") || slices.ContainsFunc(strings.Fields(header), startsWithDigit) {
+		strings.ContainsAny(header, "\t={\"") || slices.ContainsFunc(strings.Fields(header), startsWithDigit) ||
+		sharesWords(lines, from) {
 		return Table{}, false
 	}
 	isWide := func(line string) bool { return utf8.RuneCountInString(line) < len(line) }

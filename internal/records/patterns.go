@@ -9,9 +9,10 @@ import (
 const (
 	minLikeLines = 8    // fewer show no pattern
 	maxLineBytes = 2000 // a longer line is a text of its own
-	maxVariants  = 32   // a place with more different words holds values, not wording
-	maxStates    = 4    // of a value, such as the date, that lasts long enough to be part of a pattern
-	maxSplits    = 6    // bounds the passes over the lines
+	maxLineWords = 200
+	maxVariants  = 32 // a place with more different words holds values, not wording
+	maxStates    = 4  // of a value, such as the date, that lasts long enough to be part of a pattern
+	maxSplits    = 6  // bounds the passes over the lines
 )
 
 // A wordedLine is a line with its words found.
@@ -51,6 +52,10 @@ func groupBySkeleton(lines []string) [][]*wordedLine {
 		}
 		from := len(words)
 		words = appendWords(words, text)
+		if len(words)-from > maxLineWords {
+			words = words[:from]
+			continue
+		}
 		shape, padding := skeleton(text, words[from:])
 		place, known := places[shape]
 		if !known {
@@ -195,7 +200,8 @@ func settlesAnother(part []*wordedLine, places []variants, place int) bool {
 		if other == place || v.constant() {
 			continue
 		}
-		if _, count := majority(len(part), func(i int) string { return part[i].word(other) }); mostOf(count, len(part)) {
+		_, count := majority(len(part), func(i int) string { return part[i].word(other) })
+		if mostOf(count, len(part)) {
 			return true
 		}
 	}

@@ -133,7 +133,8 @@ func describeColumns(names []string, columns []column, left []int, size int) []s
 
 func clipList(names []string, size int) string {
 	for n := range names {
-		if size -= len(names[n]) + len(", "); size < 0 {
+		size -= len(names[n]) + len(", ")
+		if size < 0 {
 			return strings.Join(append(names[:n:n], fmt.Sprintf("%d more", len(names)-n)), ", ")
 		}
 	}

@@ -29,16 +29,22 @@ type spread struct {
 func (s *spread) add(r *reading) {
 	s.highest = keepExtreme(s.highest, r, 1)
 	s.lowest = keepExtreme(s.lowest, r, -1)
-	// The golden ratio scatters the sample, so that it does not fall in step with a cycle in the data.
-	const scatter = 0x9E3779B97F4A7C15
-	if s.count++; s.skips > 0 && (uint64(s.count)*scatter)>>(64-s.skips) != 0 {
+	s.count++
+	if s.passesOver(s.count) {
 		return
 	}
 	s.sample = append(s.sample, reading{number: r.number, cell: cell{value: r.value, spot: spot{at: s.count}}})
 	if len(s.sample) == maxReadings {
 		s.skips++
-		s.sample = slices.DeleteFunc(s.sample, func(r reading) bool { return (uint64(r.at)*scatter)>>(64-s.skips) != 0 })
+		s.sample = slices.DeleteFunc(s.sample, func(r reading) bool { return s.passesOver(r.at) })
 	}
+}
+
+// passesOver reports whether the sample leaves out the nth number.
+// The golden ratio scatters the sample, so that it does not fall in step with a cycle in the data.
+func (s *spread) passesOver(n int) bool {
+	const goldenRatio, bits = 0x9E3779B97F4A7C15, 64
+	return (uint64(n)*goldenRatio)>>(bits-s.skips) != 0
 }
 
 func keepExtreme(extremes []reading, r *reading, sign float64) []reading {

@@ -44,7 +44,8 @@ func (s *Stream) Add(text string) {
 	if s.read != nil && s.addRow(line) {
 		return
 	}
-	if s.unread = append(s.unread, line); len(s.unread) == lessonLines {
+	s.unread = append(s.unread, line)
+	if len(s.unread) == lessonLines {
 		s.learn()
 	}
 }
@@ -67,7 +68,8 @@ func (s *Stream) learn() {
 	if first && !s.learnJSON(lines) && !s.learnTable(lines) {
 		s.read, s.byShape = s.readLikeLine, map[uint64][]*Kind{}
 	}
-	if s.lessons++; s.byShape != nil && s.lessons <= maxLessons {
+	s.lessons++
+	if s.byShape != nil && s.lessons <= maxLessons {
 		s.learnPatterns(lines)
 	}
 	for _, line := range s.unread {

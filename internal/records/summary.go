@@ -26,7 +26,8 @@ func (s *survey) summary(size int) []string {
 		}
 	}
 	for n, line := range lines {
-		if size -= len(line) + 1; size < 0 {
+		size -= len(line) + 1
+		if size < 0 {
 			return append(lines[:n], "[and more, for which there is no room]")
 		}
 	}
@@ -54,7 +55,7 @@ func (c *column) describe() string {
 		for _, repeat := range c.repeats[:min(len(c.repeats), fewRows)] {
 			values = append(values, quoted(repeat[0]))
 		}
-		parts = append(parts, fmt.Sprintf("%s, such as %s", sheet.Count(len(c.repeats), "repeat"), strings.Join(values, ", ")))
+		parts = append(parts, sheet.Count(len(c.repeats), "repeat")+", such as "+strings.Join(values, ", "))
 	}
 	return strings.Join(parts, "; ")
 }

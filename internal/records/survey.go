@@ -47,7 +47,8 @@ func (s *survey) add(at spot, row *Row) {
 		s.kinds[row.Kind], s.order = k, append(s.order, row.Kind)
 	}
 	s.rows++
-	if k.rows++; k.rows <= maxRareRows {
+	k.rows++
+	if k.rows <= maxRareRows {
 		k.first = append(k.first, at)
 	}
 	for c, value := range row.Values {
@@ -117,6 +118,9 @@ func (s *Set) HasMinorPattern() bool {
 	byCount := func(a, b *Kind) int { return cmp.Compare(a.Count, b.Count) }
 	return isMinor(slices.MinFunc(s.Kinds, byCount).Count, slices.MaxFunc(s.Kinds, byCount).Count)
 }
+
+// IsSeries reports whether the rows are like lines of one pattern, with no time of day: measurements, or a list.
+func (s *Set) IsSeries() bool { return len(s.lettered()) == 1 && !s.IsTimed() }
 
 // IsTimed reports whether most rows have a time of day, as a log's lines do.
 func (s *Set) IsTimed() bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -43,7 +44,8 @@ func Tables(lines []string) []Table {
 // SpacesArePadding reports whether the table is lined up with spaces alone, and no cell has a run of its own.
 func (t Table) SpacesArePadding() bool {
 	hasSpaces := func(cell string) bool { return strings.Contains(cell, "  ") || strings.HasPrefix(cell, `" `) }
-	return t.padded && !slices.ContainsFunc(t.Rows, func(row Row) bool { return slices.ContainsFunc(row.Values, hasSpaces) })
+	holdsSuchCell := func(row Row) bool { return slices.ContainsFunc(row.Values, hasSpaces) }
+	return t.padded && !slices.ContainsFunc(t.Rows, holdsSuchCell)
 }
 
 // IsRuler reports whether line only draws a table's border.
@@ -115,6 +117,21 @@ func isHeader(cells []string) bool {
 	return len(cells) > 1
 }
 
+// sharesWords reports whether a word of line at is also in several lines below it, so that it is no header.
+func sharesWords(lines []string, at int) bool {
+	parts := func(r rune) bool { return r < utf8.RuneSelf && strings.IndexByte(" \t,;|", byte(r)) >= 0 }
+	words, sharing := strings.FieldsFunc(lines[at], parts), 0
+	for _, line := range lines[at+1 : at+minTableRows] {
+		for word := range strings.FieldsFuncSeq(line, parts) {
+			if isLetter(word[0]) && slices.Contains(words, word) {
+				sharing++
+				break
+			}
+		}
+	}
+	return sharing > 1
+}
+
 // readRuled reads a table with bars between its cells and a ruler under its header.
 func readRuled(lines []string, from int) (Table, bool) {
 	top := from
@@ -170,7 +187,7 @@ func readDelimited(lines []string, from int) (Table, bool) {
 			continue
 		}
 		first := from + 1
-		if !isHeader(header) {
+		if !isHeader(header) || sharesWords(lines, from) {
 			first = from
 			for c := range header {
 				header[c] = "#" + strconv.Itoa(c+1)
@@ -212,7 +229,8 @@ func splitDelimited(line string, delimiter byte) []string {
 		if quoted {
 			cell = strings.ReplaceAll(cell[1:end-1], `""`, `"`)
 		}
-		if cells = append(cells, cell); end == len(line) {
+		cells = append(cells, cell)
+		if end == len(line) {
 			return cells
 		}
 		line = line[end+1:]

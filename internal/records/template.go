@@ -187,8 +187,8 @@ func (s *Set) gains() map[*Kind]int {
 	}
 	for kind, gain := range gains {
 		gains[kind] = gain*kind.Count/minLikeLines - tokens.Estimate(kind.Pattern) - legendTokens
-		clear := len(kind.Columns) > 0 && len(kind.Columns) <= maxSlots && !kind.template.unclear
-		if !clear || gain < (minTokensSaved-letterTokens)*minLikeLines {
+		isClear := len(kind.Columns) > 0 && len(kind.Columns) <= maxSlots && !kind.template.unclear
+		if !isClear || gain < (minTokensSaved-letterTokens)*minLikeLines {
 			gains[kind] = 0
 		}
 	}
@@ -199,7 +199,8 @@ func (s *Set) gains() map[*Kind]int {
 func freeLetters(lines []string) string {
 	free := letters
 	for _, line := range lines {
-		if line = strings.TrimSpace(line); len(line) == 1 || (len(line) > 1 && line[1] == ' ') {
+		line = strings.TrimSpace(line)
+		if len(line) == 1 || (len(line) > 1 && line[1] == ' ') {
 			free = strings.Replace(free, line[:1], "", 1)
 		}
 	}
@@ -241,8 +242,8 @@ func (s *Set) fillIns() Form {
 	switch {
 	case len(lettered) == 0:
 	case s.loose:
-		form.Heading = []string{"[Below, a letter and its values stand for that letter's line with the values filled in; " +
-			"other lines are as printed]"}
+		form.Heading = []string{"[Below, a letter and its values stand for that letter's line " +
+			"with the values filled in; other lines are as printed]"}
 		for _, kind := range lettered {
 			form.Heading = append(form.Heading, "["+kind.Letter+": "+kind.Pattern+"]")
 		}

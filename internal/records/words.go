@@ -58,7 +58,8 @@ func wordEnd(line string, from int) int {
 		// Chinese and Japanese put no space between a number and the words around it.
 		const firstIdeograph = 0x3040
 		afterIdeograph = r >= firstIdeograph
-		if !(unicode.IsLetter(r) || unicode.IsMark(r)) || (afterIdeograph && i > from && isDigit(line[i-1])) {
+		isLetter := unicode.IsLetter(r) || unicode.IsMark(r)
+		if !isLetter || (afterIdeograph && i > from && isDigit(line[i-1])) {
 			return i
 		}
 		i += size

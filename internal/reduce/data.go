@@ -32,7 +32,7 @@ func (in Input) limitsLog(set *records.Set) bool {
 type dataSet interface {
 	// sizes returns the bytes of their lines as printed, of their brief form, and that no sample could do without.
 	sizes(s *sheet.Sheet) (printed, brief, least int)
-	// logTokens returns what the brief form costs if the rows are a log's, and else 0.
+	// logTokens returns what the brief form counts against the limit of a log, or 0 if the rows are no log's.
 	logTokens() int
 	show(s *sheet.Sheet)
 	showSample(s *sheet.Sheet, budget records.Budget)
@@ -101,6 +101,10 @@ type lineData struct {
 func (d *lineData) logTokens() int {
 	if !d.isLog {
 		return 0
+	}
+	// Any row of a series may be the one that is wanted, so it may be half as long again.
+	if d.set.IsSeries() {
+		return tokensOf(d.form.Rows) * 2 / 3
 	}
 	return tokensOf(d.form.Rows)
 }

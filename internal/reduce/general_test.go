@@ -64,7 +64,9 @@ func TestOddLinesAreInTheSample(t *testing.T) {
 		"interleaved patterns": {line: func(i int, r *rand.Rand) string {
 			format := oneOf(r, " INFO job %d done", " DEBUG cache hit for key %x1", " INFO sent %d bytes")
 			return clock(i) + fmt.Sprintf(format, r.IntN(900))
-		}, odd: []string{clock(0) + " INFO config reloaded", clock(0) + " ERROR job 7 失败", clock(0) + " INFO job 7 lost"}},
+		}, odd: []string{
+			clock(0) + " INFO config reloaded", clock(0) + " ERROR job 7 失败", clock(0) + " INFO job 7 lost",
+		}},
 		"access log": {line: func(i int, r *rand.Rand) string {
 			return fmt.Sprintf(access, r.IntN(200), i%60, oneOf(r, "cart", "login"), 200, r.IntN(900))
 		}, odd: []string{fmt.Sprintf(access, 1, 1, "cart", 404, 17), fmt.Sprintf(access, 1, 1, "cart", 200, 90017)}},
@@ -123,9 +125,11 @@ func TestErrorsStayAsPrintedWhileTheyFit(t *testing.T) {
 
 func TestAServicesNameIsPartOfItsPattern(t *testing.T) {
 	output := generate(200, func(i int, r *rand.Rand) string {
-		return fmt.Sprintf(oneOf(r, "web-1  | answered the request %d in time", "db-1   | wrote the row %d to disk"), 1000+i)
+		format := oneOf(r, "web-1  | answered the request %d in time", "db-1   | wrote the row %d to disk")
+		return fmt.Sprintf(format, 1000+i)
 	})
-	checkShown(t, within(0, "docker compose logs", 0, output), 1800, ": db-1   | wrote the row {1} to disk]\n", " 1199\n")
+	checkShown(t, within(0, "docker compose logs", 0, output), 1800,
+		": db-1   | wrote the row {1} to disk]\n", " 1199\n")
 }
 
 func TestIdenticalLinesAreCounted(t *testing.T) {

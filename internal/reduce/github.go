@@ -21,7 +21,8 @@ func foldRunFrames(in Input, s *sheet.Sheet) bool {
 	for i := range s.Len() {
 		if like(in.text(i+1), "Triggered via *") && like(in.text(i), "* · #") {
 			// Another run's heading is a second answer, not a later frame.
-			if _, title, _ := strings.Cut(in.text(i), " "); len(frames) > 0 && !strings.HasSuffix(in.text(frames[0]), title) {
+			_, title, _ := strings.Cut(in.text(i), " ")
+			if len(frames) > 0 && !strings.HasSuffix(in.text(frames[0]), title) {
 				return false
 			}
 			frames = append(frames, i)

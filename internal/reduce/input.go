@@ -53,10 +53,12 @@ func (in Input) mayBeFromOrWrapped(programs ...string) bool {
 // searched reports whether the output went through a search for something other than
 // failures, so that every line of it was asked for.
 func (in Input) searched() bool {
+	seeksFailures := func(arg string) bool { return like(arg, "-v*", "*FAIL*", "*fail*") }
+	searches := func(c shell.Command) bool {
+		return like(c.Name(), "*grep", "rg") && !slices.ContainsFunc(c.Args, seeksFailures)
+	}
 	return slices.ContainsFunc(in.Pipelines, func(p shell.Pipeline) bool {
-		return len(p) > 1 && slices.ContainsFunc(p[1:], func(c shell.Command) bool {
-			return like(c.Name(), "*grep", "rg") && !slices.ContainsFunc(c.Args, func(arg string) bool { return like(arg, "-v*", "*FAIL*", "*fail*") })
-		})
+		return len(p) > 1 && slices.ContainsFunc(p[1:], searches)
 	})
 }
 

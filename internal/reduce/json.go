@@ -19,7 +19,7 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 	if !in.mayHoldRows(s, minJSONBytes) {
 		return false
 	}
-	documents := findDocuments(in, s)
+	documents := findDocuments(s)
 	found := false
 	// The errors of a command that failed stay as they were printed.
 	rows := slices.DeleteFunc(slices.Clone(documents), func(d records.Document) bool {
@@ -46,11 +46,12 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 // isLog tells a log in JSON lines from other records by the keys that logging libraries use.
 func isLog(set *records.Set) bool {
 	return slices.ContainsFunc(set.Kinds[0].Columns, func(name string) bool {
-		return like(strings.ToLower(records.Plain(name)), "level", "levelname", "log.level", "lvl", "severity", "msg", "@t", "@timestamp")
+		name = strings.ToLower(records.Plain(name))
+		return like(name, "level", "levelname", "log.level", "lvl", "severity", "msg", "@t", "@timestamp")
 	})
 }
 
-func findDocuments(in Input, s *sheet.Sheet) []records.Document {
+func findDocuments(s *sheet.Sheet) []records.Document {
 	var documents []records.Document
 	for from := 0; from < s.Len(); from++ {
 		if s.Free(from) && records.DocumentStart(s.Line(from)) >= 0 {

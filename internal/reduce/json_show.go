@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -68,8 +67,8 @@ func reduceText(outer Input, part records.Part, room int) []sheet.Row {
 	rows := s.Rows(ticket)
 	for i, row := range rows {
 		if row.Marker {
-			rows[i].Text = "[left out of " + cmp.Or(part.Path, "the text") + ": " + strings.TrimPrefix(row.Text, sheet.MarkerPrefix+ticket.Key+": ")
-			rows[i].Marker = false
+			what := strings.TrimPrefix(row.Text, sheet.MarkerPrefix+ticket.Key+": ")
+			rows[i].Text, rows[i].Marker = "[in the text of "+part.Path+": "+what, false
 		}
 	}
 	return rows

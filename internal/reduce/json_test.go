@@ -31,7 +31,8 @@ func nodes(tb testing.TB, records int) (minified, indented string) {
 func TestAListOfRecordsBecomesATableFromAnyTool(t *testing.T) {
 	minified, indented := nodes(t, 400)
 	python := strings.NewReplacer(`"`, "'", "null", "None").Replace(minified)
-	for _, output := range []string{minified, python, "Result: " + minified, "HTTP/1.1 200 OK\n\n" + indented + "\nend\n"} {
+	response := "HTTP/1.1 200 OK\n\n" + indented + "\nend\n"
+	for _, output := range []string{minified, python, "Result: " + minified, response} {
 		for _, command := range []string{"./status", ""} {
 			s := reduced(command, 0, output)
 			checkShown(t, shown(s), 15_000, "north", "\nname id load.ms\n", "\nnode-123 124234567890123456789 ",
@@ -79,7 +80,8 @@ func TestALogInAStringIsTreatedAsALog(t *testing.T) {
 
 func TestAPageInAStringIsTreatedAsAPage(t *testing.T) {
 	html := "<!DOCTYPE html><html><head><script>" + strings.Repeat("track(1);", 5000) + "</script></head>" +
-		"<body><main><h1>Limits</h1>" + strings.Repeat("<p>A batch holds <b>500</b> orders.</p>", 20) + "</main></body></html>"
+		"<body><main><h1>Limits</h1>" + strings.Repeat("<p>A batch holds <b>500</b> orders.</p>", 20) +
+		"</main></body></html>"
 	document, _ := json.Marshal(map[string]any{"status": 200, "body": html})
 	checkShown(t, within(32<<10, "", 0, string(document)), 1200, "Limits", "orders.", `"status":200`)
 }

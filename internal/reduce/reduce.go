@@ -20,6 +20,9 @@ type reducer struct {
 	apply func(Input, *sheet.Sheet) bool
 }
 
+// sampleStage shows the rows that other reducers found, so it is turned off only with them.
+const sampleStage = "sample"
+
 // Apply annotates s and returns the names of the reducers that recognised a part of it.
 func Apply(in Input, s *sheet.Sheet) []string {
 	screenCaretColor(in, s)
@@ -28,7 +31,7 @@ func Apply(in Input, s *sheet.Sheet) []string {
 	findSource(&in, s)
 	var names []string
 	for _, r := range table(in) {
-		if !slices.Contains(in.Disabled, r.name) && r.apply(in, s) {
+		if (r.name == sampleStage || !slices.Contains(in.Disabled, r.name)) && r.apply(in, s) {
 			names = append(names, r.name)
 		}
 	}
@@ -38,12 +41,13 @@ func Apply(in Input, s *sheet.Sheet) []string {
 func table(in Input) []reducer {
 	if in.OnlyBriefRows {
 		return []reducer{
-			{"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}, {"general", reduceAny}, {"sample", showData},
+			{"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON},
+			{"general", reduceAny}, {sampleStage, showData},
 		}
 	}
 	return slices.Concat(leadingReducers(), testReducers(), toolReducers(),
 		[]reducer{{"trace", reduceTraces}, {"source", keepSource}, {"table", reduceTables}, {"json", reduceJSON}},
-		filterReducers(in), []reducer{{"ci-log", claimFailedSteps}, {"general", reduceAny}, {"sample", showData},
+		filterReducers(in), []reducer{{"ci-log", claimFailedSteps}, {"general", reduceAny}, {sampleStage, showData},
 			{"timestamps", func(_ Input, s *sheet.Sheet) bool { return s.CutTimes() }}})
 }
 
@@ -86,7 +90,8 @@ func toolReducers() []reducer {
 // testReducers lists a runner that quotes another's output before that other.
 var testReducers = sync.OnceValue(func() []reducer {
 	reducers := []reducer{{"go-test-json", reduceGoTestJSON}, {"go-test", reduceGoTest}}
-	for _, r := range slices.Concat(pythonRunners(), nativeRunners(), javaScriptRunners(), managedRunners(), scriptRunners()) {
+	runners := slices.Concat(pythonRunners(), nativeRunners(), javaScriptRunners(), managedRunners(), scriptRunners())
+	for _, r := range runners {
 		reducers = append(reducers, r.reducer())
 	}
 	return reducers

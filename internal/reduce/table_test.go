@@ -21,7 +21,8 @@ func TestColumnsThatArePaddedByCharacters(t *testing.T) {
 	output := "id    city        total\n----  ----------  -----\n" + generate(90, func(i int, r *rand.Rand) string {
 		return fmt.Sprintf("%-4d  %-10s  %d", i, []string{"北京", "New York"}[i%2], 100+i)
 	})
-	checkShown(t, within(0, "./query", 0, output), 1600, "[90 rows, tab-separated]\n", "\n0\t北京\t100\n1\tNew York\t101\n")
+	checkShown(t, within(0, "./query", 0, output), 1600,
+		"[90 rows, tab-separated]\n", "\n0\t北京\t100\n1\tNew York\t101\n")
 }
 
 func TestNestingWithinALineIsNotPadding(t *testing.T) {
@@ -31,5 +32,14 @@ func TestNestingWithinALineIsNotPadding(t *testing.T) {
 	})
 	if got := within(0, "python -X importtime a.py", 0, output); got != output {
 		t.Errorf("changed to\n%s", got)
+	}
+}
+
+func TestAFirstRowIsNotTakenForAHeader(t *testing.T) {
+	output := generate(80, func(_ int, r *rand.Rand) string {
+		return fmt.Sprintf("%-12s %-12s %s", madeUpName(r), "enabled", madeUpName(r))
+	})
+	if got := within(0, "./units", 0, output); strings.Contains(got, "enabled=") {
+		t.Errorf("got\n%s", got)
 	}
 }

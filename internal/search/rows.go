@@ -50,7 +50,8 @@ func answerRows(w io.Writer, request string, text io.Reader) error {
 	}
 	note := source.note(len(rows))
 	if query.limit > 0 && query.limit < len(answer) {
-		answer, note = answer[:query.limit], note+fmt.Sprintf("; the first %d of %d lines follow", query.limit, len(answer))
+		note += fmt.Sprintf("; the first %d of %d lines follow", query.limit, len(answer))
+		answer = answer[:query.limit]
 	}
 	if source.table != nil && source.lines != nil && !query.counts && source.table.IsPrintedTable() {
 		note += "; columns: " + strings.Join(source.table.Kinds[0].Columns, ", ")
@@ -112,7 +113,8 @@ func field(line string, place int) (string, bool) {
 		return line, true
 	}
 	for text := range strings.FieldsSeq(line) {
-		if place--; place == 0 {
+		place--
+		if place == 0 {
 			return text, true
 		}
 	}

@@ -120,9 +120,9 @@ func compares(value records.Key, operator string, wanted records.Key) bool {
 	order := value.Compare(wanted)
 	switch {
 	case operator == "=" || operator == "==":
-		return order == 0
+		return value.Equals(wanted)
 	case operator == "!=" || operator == "<>":
-		return order != 0
+		return !value.Equals(wanted)
 	case value.IsNumber != wanted.IsNumber:
 		return false // A null is neither more nor less than a number.
 	case order == 0:

@@ -53,6 +53,9 @@ func TestRowsAreFilteredSortedAndCounted(t *testing.T) {
 		{pings, "where time>100ms sort time", "[2 of 5 lines match]\n4:seq=3 uptime=999 time=140ms\n" +
 			"3:seq=2 time=1.2s (DUP!)\n"},
 		{pings, "where $3~DUP count", "[1 of 5 lines match]\n"},
+		{"n=3\nn=3com\nn=3.0\n", "n=3", "[2 of 3 lines match]\n1:n=3\n3:n=3.0\n"},
+		{"id;a;sum\n1;x;2,5\n2;x;(7.5)\n3;x;−9\n4;x;1,024\n5;x;2,25\n", "sum<2.3 sort sum",
+			"[3 of 5 rows match; columns: id, a, sum]\n4:3;x;−9\n3:2;x;(7.5)\n6:5;x;2,25\n"},
 		{longLog, "took>9", "[1 of 302 lines match]\n2:took 70\n"},
 	} {
 		if got := askRows(Request{Rows: c.query}, c.text); got != c.want {
