@@ -1,7 +1,7 @@
 // Prints the median wall time, in nanoseconds, of a result's trip from the dsh plugin to thresh and back.
 // Usage: node roundtrip.js LOG RUNS
 import { readFileSync, statSync } from 'node:fs'
-import { Sidecar } from '../plugins/dsh/sidecar.js'
+import { Sidecar } from '../plugins/shared/sidecar.js'
 
 // dsh shows this much, and spills the whole output to a file.
 const INLINE_BYTES = 50_000

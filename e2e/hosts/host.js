@@ -5,11 +5,13 @@
 //   init                    the host's name for `thresh init`
 //   initFlags?              further flags for it
 //   wire                    the provider's API (../lib/model.js)
-//   setUp(host, rules)      links the program, sets host.env and writes the user's settings. Runs once, before `thresh init`.
+//   setUp(host, rules)      links the program, sets host.env and writes the user's settings.
+//                           Runs once, before `thresh init`.
 //                           rules is {allow, ask, deny}, each the words that start a command
 //   afterInit?(host)        what the user must do after `thresh init`
 //   beforeBoot?(host)       clears away what the host's last run left
-//   command(host, guarded)  [program, args, env?] for one headless task. The rules decide if guarded; else all commands may run
+//   command(host, guarded)  [program, args, env?] for one headless task.
+//                           The rules decide if guarded; else all commands may run
 //   shell(command), read?(path), write?(path, content), delegate?(prompt)      a tool call, as [name, input].
 //                           With delegate, the wire must tell a subagent's conversation from its parent's
 //   shellBeforeInit?(command)   in place of shell, if `thresh init` changes the model's tools
@@ -37,7 +39,10 @@ export function isWanted(driver) {
   return (process.env.THRESH_E2E_HOSTS ?? '').split(',').some(start => driver.name.startsWith(start))
 }
 
-/** A path in an installed package. With `dependency`, in one that it depends on, such as its build for this platform. */
+/**
+ * A path in an installed package.
+ * With `dependency`, it is in one that the package depends on, such as its build for this platform.
+ */
 export function installed(name, path, dependency) {
   const folder = realpathSync(join(import.meta.dirname, 'node_modules', name))
   return dependency ? join(folder.slice(0, -name.length), dependency, path) : join(folder, path)

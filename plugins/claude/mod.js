@@ -1,11 +1,11 @@
 // Carries Claude Code's tool results to the engine and back. Every decision is the engine's.
 // A mod has no Node, and Claude Code reads off this file's source which calls it makes on `$`.
 /** @import {Api, Content, On, Outcome, Row} from './claude.js' */
-/** @import {Call} from '../dsh/sidecar.js' */
+/** @import {Call} from '../shared/sidecar.js' */
 
-import { outageNotice, refusalOf } from '../dsh/outage.js'
 import { textOf, withText } from '../shared/blocks.js'
 import { binary, tools } from '../shared/installed.js'
+import { outageNotice, refusalOf } from '../shared/outage.js'
 
 /** Two runs fit in the 40 s that Claude Code gives a hook. */
 const DEADLINE_MS = 15_000
@@ -107,7 +107,8 @@ async function conversationOf($, agentId) {
 }
 
 /**
- * Claude Code compacts, rewinds and clears old results, and raises no event for the last. Its history tells of all three.
+ * Claude Code compacts, rewinds and clears old results, and raises no event for the last.
+ * Its history tells of all three.
  * @param {Api} $ @param {string | undefined} agentId @param {Map<string, string>} texts
  */
 async function allInView($, agentId, texts) {

@@ -1,3 +1,4 @@
+// Code generated from ../shared/abridger.js by `go generate ./plugins`. DO NOT EDIT.
 // One conversation's abridged definitions. It knows no agent host, and holds what is needed while the engine is down.
 /** @import {Conversation, Sidecar} from './sidecar.js' */
 

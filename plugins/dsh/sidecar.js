@@ -1,4 +1,5 @@
-// A client for `thresh serve` (docs/protocol.md). It knows no agent host: every adapter uses it.
+// Code generated from ../shared/sidecar.js by `go generate ./plugins`. DO NOT EDIT.
+// A client for `thresh serve` (docs/protocol.md). It knows no agent host: every plugin uses it.
 import { execFile, spawn } from 'node:child_process'
 import { accessSync, chmodSync, constants, statSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
@@ -50,13 +51,18 @@ class Breaker {
   }
 }
 
+/**
+ * @typedef {{baseMs: number, bytes: number, resolve: (result: any) => void, reject: (error: Error) => void}} Pending
+ *   A call that waits for its reply.
+ */
+
 /** One `thresh serve` process. Once it has failed it stays failed. */
 class Child {
   alive = true
   #process
   #onFailure
   #lastId = 0
-  /** @type {Map<number, {baseMs: number, bytes: number, resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, Pending>} */
   #pending = new Map()
 
   /** @param {string} binary @param {string} host @param {() => void} onFailure */
@@ -133,7 +139,7 @@ class Child {
   }
 }
 
-/** The engine as an adapter sees it. Only `request` rejects: the other methods fall back, so the host goes on. */
+/** The engine as a plugin sees it. Only `request` rejects: the other methods fall back, so the host goes on. */
 export class Sidecar {
   /** What the user was told, for as long as secrets are not being masked. */
   outage = ''
@@ -151,7 +157,7 @@ export class Sidecar {
 
   /**
    * @param {object} options
-   * @param {string} options.host The host's name in the ledger.
+   * @param {string} options.host The host's name, by which the engine decodes and books its calls.
    * @param {(message: string) => void} options.notify Shows a message to the user, not to the model.
    * @param {string} [options.binary] Where the installer found thresh. Used in place of a packaged binary.
    */
@@ -163,7 +169,8 @@ export class Sidecar {
 
   /**
    * Calls any method of the protocol, starting the engine if need be.
-   * @param {string} method @param {object} params @param {number} [fileBytes] The size of files that the engine must read.
+   * @param {string} method @param {object} params
+   * @param {number} [fileBytes] The size of files that the engine must read.
    * @returns {Promise<any>}
    */
   async request(method, params, fileBytes = 0) {
@@ -215,7 +222,7 @@ export class Sidecar {
   }
 
   /**
-   * @param {Conversation & Call & {restores?: boolean}} params `restores` says that the adapter can change the input.
+   * @param {Conversation & Call & {restores?: boolean}} params `restores` says that the plugin can change the input.
    * @returns {Promise<Verdict>}
    */
   async check(params) {
@@ -226,13 +233,19 @@ export class Sidecar {
     }
   }
 
-  /** @param {Conversation & {tokens: number, window: number} & Record<string, unknown>} params @returns {Promise<Replacement[]>} */
+  /**
+   * @param {Conversation & {tokens: number, window: number} & Record<string, unknown>} params
+   * @returns {Promise<Replacement[]>}
+   */
   async step(params) {
     const reply = await this.request('step', params).catch(() => undefined)
     return reply?.replace ?? []
   }
 
-  /** @param {Conversation & {name: string, arguments: unknown, details?: object}} params @returns {Promise<{text: string, isError?: boolean}>} */
+  /**
+   * @param {Conversation & {name: string, arguments: unknown, details?: object}} params
+   * @returns {Promise<{text: string, isError?: boolean}>}
+   */
   call(params) {
     return this.request('call', params).catch(error => ({ text: `thresh: ${error.message}`, isError: true }))
   }
@@ -316,7 +329,7 @@ function packagedBinary() {
   return fileURLToPath(new URL(`bin/${process.platform}-${process.arch}/${name}`, import.meta.url))
 }
 
-/** THRESH_BIN, else the adapter's own binary, else the one on PATH. @param {string} own */
+/** THRESH_BIN, else the plugin's own binary, else the one on PATH. @param {string} own */
 function findBinary(own) {
   if (process.env.THRESH_BIN) return process.env.THRESH_BIN
   try {

@@ -1,3 +1,4 @@
+// Code generated from ../shared/values.js by `go generate ./plugins`. DO NOT EDIT.
 // Masks the strings inside a tool's value, from which dsh builds the model's text, the web card and the log.
 
 /** Ends whatever one field left open, such as half a private key, before the next field starts. */

@@ -1,9 +1,9 @@
 // Sends the model the definitions that the engine abridges, and hands the rest over before such a tool runs.
 // OpenCode shows a plugin its own tools and those of other plugins, one at a time, and never an MCP server's.
 /** @import {Agent, Client, Definition, Event, Message, Part, Rules} from './opencode.js' */
-/** @import {Tool} from '../dsh/abridger.js' */
-/** @import {Sidecar} from '../dsh/sidecar.js' */
-import { Abridger } from '../dsh/abridger.js'
+/** @import {Tool} from '../shared/abridger.js' */
+/** @import {Sidecar} from '../shared/sidecar.js' */
+import { Abridger } from '../shared/abridger.js'
 import { hides } from './formats.js'
 
 /** OpenCode defines this tool for its own use, and never offers it. */

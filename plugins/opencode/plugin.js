@@ -1,6 +1,6 @@
 // Carries OpenCode's tool results to the engine and back. Every decision is the engine's.
 /** @import {Agent, Hooks, Message, Provider, Surroundings} from './opencode.js' */
-/** @import {Conversation, Tool} from '../dsh/sidecar.js' */
+/** @import {Conversation, Tool} from '../shared/sidecar.js' */
 import { randomUUID } from 'node:crypto'
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine } from '../shared/engine.js'

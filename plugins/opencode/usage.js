@@ -1,6 +1,6 @@
 // Carries what the provider counted for each request to the engine's ledger.
 /** @import {Event, EventInfo, Provider} from './opencode.js' */
-/** @import {Sidecar} from '../dsh/sidecar.js' */
+/** @import {Sidecar} from '../shared/sidecar.js' */
 
 export class Usage {
   /** Each session that is at work, with the answer that it is getting. @type {Map<string, EventInfo | undefined>} */

@@ -1,9 +1,10 @@
 // Carries pi's tool results to the engine and back. Every decision is the engine's.
 /** @import {Context, Message, Pi} from './pi.js' */
 /** @import {Shown} from '../shared/engine.js' */
-import { maskValue } from '../dsh/values.js'
+
 import { textOf, withText } from '../shared/blocks.js'
 import { claim, Engine, roughTokens } from '../shared/engine.js'
+import { maskValue } from '../shared/values.js'
 
 /** @param {Pi} pi */
 export default function thresh(pi) {

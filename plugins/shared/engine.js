@@ -1,8 +1,8 @@
 // The engine, for a host that lets a plugin edit each request but keeps none of the edits.
-/** @import {Conversation} from '../dsh/sidecar.js' */
+/** @import {Conversation} from './sidecar.js' */
 import { createHash } from 'node:crypto'
-import { Sidecar } from '../dsh/sidecar.js'
 import { binary } from './installed.js'
+import { Sidecar } from './sidecar.js'
 
 /**
  * @typedef {{id: string, text: string, replace: (text: string) => void}} Shown A result in the coming request.
