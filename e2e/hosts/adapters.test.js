@@ -154,7 +154,7 @@ async function check(t, { driver, connect, mcpTool, edit, fork }) {
   await t.test('when the engine fails, secrets are masked and masks are not written', async () => {
     const real = `${host.binary}.real`
     renameSync(host.binary, real)
-    host.write(host.binary, `#!/bin/sh\n[ "$1" = mask ] && exec "${real}" mask\nexit 1\n`, 0o755)
+    host.write(host.binary, `#!/bin/sh\n[ "$1" = mask ] && exec "${real}" "$@"\nexit 1\n`, 0o755)
     killEngines(host)
     const shown = await agent.shell(script(host, 'degraded', `${testLog('Whole', 50)}GITHUB_TOKEN=${githubToken()}\n`))
     const refusal = await agent.shell(`echo '${MASK.exec(shown)?.[0]}' > mask.txt`)

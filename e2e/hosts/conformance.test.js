@@ -120,7 +120,8 @@ async function conversation(t, host, agent) {
       assert.match(await agent.shell(`echo 'GITHUB_TOKEN=${mask}' > settings.txt`), /thresh refused/)
       if (driver.write) {
         assert.match(await agent.call(...driver.read(path)), MASK)
-        assert.match(await agent.call(...driver.write(path, `GITHUB_TOKEN=${mask}\n`)), /thresh refused/)
+        const answer = await agent.call(...driver.write(path, `GITHUB_TOKEN=${mask}\n`))
+        assert.equal(answer.includes('thresh refused'), !gets.restoring, answer)
       }
       assert.equal(host.read(path), line)
     })

@@ -23,6 +23,7 @@
 //     partial                 the host gives thresh only a part of a long result
 //     references              refer to lines shown earlier
 //     check                   refuse a command that would write a mask
+//     restoring               give a write the real secret in place of its mask
 //     eviction                offer its two tools, and evict old results
 //     abridged                send the tool that delegates in brief, until its definition is fetched
 //     warning                 tell the user when the binary is gone

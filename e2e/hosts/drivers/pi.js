@@ -28,6 +28,14 @@ export default [
     status: code => new RegExp(`Command exited with code ${code}$`),
     window: WINDOW,
     unguarded: true,
-    gets: { passing: true, failing: true, references: true, check: true, eviction: true, warning: true },
+    gets: {
+      passing: true,
+      failing: true,
+      references: true,
+      check: true,
+      restoring: true,
+      eviction: true,
+      warning: true,
+    },
   },
 ]
