@@ -170,6 +170,30 @@ func TestAnEditGetsTheRealValueBack(t *testing.T) {
 	}
 }
 
+func TestARefusalNamesEachMaskThatTheFileLacks(t *testing.T) {
+	h, _, own := withSecret(t)
+	others := mask.Masks(h.bash("./keys", 0, masktest.Fill(2, "A_TOKEN=‹a32›\nB_TOKEN=‹a32›\n")).text)
+	content := "DB_PASSWORD=" + own + "\nA_TOKEN=" + others[0] + "\nB_TOKEN=" + others[1]
+	refusal := h.checkRestoring(Write, "path", ".env", "content", content).Deny
+	h.wants(refusal, others[0], others[1], "other masks are fine", "!"+own)
+}
+
+func TestAnEditThatQuotesAMaskIsToldWhereItLanded(t *testing.T) {
+	h, secret, masked := withSecret(t)
+	path := h.put(".env", "A=1\nDB_PASSWORD="+secret+"\nB=2\n")
+	edit := input("old_string", "DB_PASSWORD="+masked, "new_string", "DB_PASSWORD="+masked+"\nB=2")
+	h.wants(h.send(Call{Origin: Origin{Tool: Edit, Path: path}, Input: edit, Output: "Updated."}).text, "now at line 3")
+}
+
+func TestOnlyAHostThatRestoresMasksSaysSo(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	_, usual := h.Describe()
+	h.Restores = true
+	_, restoring := h.Describe()
+	h.wants(usual, "!Equal tags", "[masked ...] to a file")
+	h.wants(restoring, "Equal tags", "![masked ...] to a file")
+}
+
 func TestAKeyFileCanBeRewritten(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	key := masktest.PEM(1, "RSA PRIVATE KEY", 400)

@@ -71,7 +71,12 @@ func (j *job) confirm(f *form) {
 		if change.Action != call.Edits || len(change.Hunks) == 0 || len(change.Hunks) > maxEditPlaces {
 			continue
 		}
-		note := editNote(editedText(resolve(j.call.Cwd, path)), change.Hunks)
+		text := editedText(resolve(j.call.Cwd, path))
+		// A hunk that quotes a mask is found in the file as a read would show it.
+		if slices.ContainsFunc(change.Hunks, func(h call.Hunk) bool { return len(mask.Masks(h.New)) > 0 }) {
+			text = j.masking.Of(mask.Source{Path: path}).Text(text)
+		}
+		note := editNote(text, change.Hunks)
 		if note == "" {
 			continue
 		}

@@ -26,6 +26,8 @@ type Options struct {
 	Host  string // for the ledger
 	// Tools says that the model can call evict_retrieve, if the settings allow it.
 	Tools bool
+	// Restores says that the host's adapter can give an edit its masked values back, which the prompt then tells.
+	Restores bool
 	// ShortLived says that the process ends after one call, so that it reads only the end of a long conversation.
 	ShortLived bool
 	// CollectApart, if set, starts the daily clean-up in another process, so that no call waits for it.

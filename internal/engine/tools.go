@@ -26,9 +26,14 @@ type Tool struct {
 // The prompt and the tools ride in every request, so each of their words has to earn its place.
 // Markers, stubs and references explain themselves where they stand.
 const (
-	systemPrompt = "Tool results may be shortened. [L120] numbers the next line. [result #ab123] names a result " +
-		"for later references. Never write these, [thresh ...] or [masked ...] to a file. " +
-		"THRESH=off before a command gets its whole output."
+	promptOpening = "Tool results may be shortened. [L120] numbers the next line. [result #ab123] names a result " +
+		"for later references. "
+	promptClosing = " THRESH=off before a command gets its whole output."
+	systemPrompt  = promptOpening + "Never write these, [thresh ...] or [masked ...] to a file." + promptClosing
+	// restoringPrompt is for a host in which an edit gets a masked value back.
+	restoringPrompt = promptOpening + "Never write these or [thresh ...] to a file. [masked ...] works in an edit or " +
+		"write of the file that holds its value; copy it elsewhere by command. Equal tags mean equal values." +
+		promptClosing
 
 	retrieveDescription = "Get the text behind [thresh KEY ...]. With no key, grep or query searches all results."
 	retrieveParameters  = `{"type":"object","properties":{` +
@@ -54,10 +59,14 @@ func RetrieveTool() Tool {
 func (e *Engine) Describe() (tools []Tool, prompt string) { return e.describe(e.profile("")) }
 
 func (e *Engine) describe(p *profile) (tools []Tool, prompt string) {
-	if !e.offersTools(p) {
-		return []Tool{}, systemPrompt
+	prompt = systemPrompt
+	if e.Restores {
+		prompt = restoringPrompt
 	}
-	return []Tool{RetrieveTool(), {evictTool, evictDescription, json.RawMessage(evictParameters)}}, systemPrompt
+	if !e.offersTools(p) {
+		return []Tool{}, prompt
+	}
+	return []Tool{RetrieveTool(), {evictTool, evictDescription, json.RawMessage(evictParameters)}}, prompt
 }
 
 // overhead estimates what describe adds to a request.
@@ -84,7 +93,8 @@ func (e *Engine) Call(call ToolCall) (answer string, err error) {
 	record := ledger.Record{Kind: ledger.Retrieval, Session: call.Session, Tool: call.Name}
 	switch call.Name {
 	case retrieveTool:
-		if text, isTool := e.retrieveDefinitions(p, call, arguments.Get("key").Str); isTool {
+		text, isTool := e.retrieveDefinitions(p, call, arguments.Get("key").Str)
+		if isTool {
 			return text, nil
 		}
 		record.Key, answer, err = e.retrieve(p, call, arguments)

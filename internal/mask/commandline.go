@@ -172,7 +172,7 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 
 // mayBeToken reports whether value is generated, and is not a path, a range of commits, a pattern or a format.
 func mayBeToken(value string) bool {
-	isPath := strings.Contains(value, "/") && !(mixedCase(value) && all(value, padded))
+	isPath := strings.Contains(value, "/") && (!mixedCase(value) || !all(value, padded))
 	isToken := all(value, tokenChar) && !isPath && !strings.Contains(value, "..")
 	return random(value) && !expression(value) && (isToken || (jumbled(value) && has(value, digit)))
 }

@@ -21,10 +21,33 @@ const (
 	base64Group = 4
 )
 
+// A value in base64 has the tag of the value itself, so that an agent can compare the two. Any other
+// encoded text has a tag that means nothing beside a plain value's, and its kind says so.
+const (
+	base64Kind  = "base64"
+	encodedKind = "encoded"
+)
+
+// decodedForTag returns the kind and the value to mask in place of a value in base64.
+// A line break that was encoded by mistake, as by `echo VALUE | base64`, shows in the kind.
+func decodedForTag(encoded string) (kind, value string) {
+	decoded := view(appendDecoded(nil, encoded, false))
+	if decoded == "" {
+		return encodedKind, encoded
+	}
+	line, ends := strings.CutSuffix(decoded, "\n")
+	if ends {
+		return base64Kind + "-with-newline", line
+	}
+	return base64Kind, decoded
+}
+
 // A decoding is what a part of a text stands for.
 type decoding struct {
 	text   string
 	pieces []piece // in the order of text
+	// encoded says that the source spells its bytes otherwise. If not, it only has other bytes among them.
+	encoded bool
 }
 
 // A piece says that text[from:to] of a decoding came from [start:end] of its source.
@@ -43,6 +66,9 @@ func (d decoding) appendSources(spans, secrets []span) []span {
 				break
 			}
 			found := span{p.start, p.end, secret.kind}
+			if d.encoded {
+				found.kind = encodedKind
+			}
 			if p.to-p.from == p.end-p.start { // byte for byte, so the secret's own place can be told
 				found.start += max(0, secret.start-p.from)
 				found.end -= max(0, p.to-secret.end)
@@ -160,7 +186,7 @@ func decodeRows(text string, start int) (d decoding, end int) {
 		}
 		start = next + row
 	}
-	d.text = view(data)
+	d.text, d.encoded = view(data), true
 	return d, end
 }
 
@@ -177,7 +203,7 @@ func withoutLineEndMarks(text string) string {
 func appendMarkedLines(found []decoding, text string) []decoding {
 	for start, end := range runsOfLines(text, "$\n") {
 		whole := piece{0, end - start, start, end}
-		found = append(found, decoding{withoutLineEndMarks(text[start:end]), []piece{whole}})
+		found = append(found, decoding{text: withoutLineEndMarks(text[start:end]), pieces: []piece{whole}})
 	}
 	return found
 }

@@ -55,7 +55,7 @@ func appendDump(found []decoding, text string, start int) ([]decoding, int) {
 	}
 	for _, d := range [...]dump{characters, codes} {
 		if len(d.data) > 0 {
-			found = append(found, decoding{view(d.data), d.codes}, decoding{view(d.data), d.letters})
+			found = append(found, decoding{view(d.data), d.codes, true}, decoding{view(d.data), d.letters, true})
 		}
 	}
 	return found, start

@@ -120,6 +120,7 @@ func (m match) appendSpan(spans []span, text string, start, end int) []span {
 	case m.encoded:
 		// The characters at either edge hold some bits of the value too.
 		const reach = 4
+		m.kind = encodedKind
 		from := max(0, start-reach)
 		start = from + skipBack(text[from:], start-from, base64Std)
 		end = skip(text, skip(text[:min(len(text), end+reach)], end, base64Std), equals)

@@ -59,14 +59,15 @@ func unmasked(text string) string {
 func TestAValueIsMaskedInAnEncodingAtAnyAlignment(t *testing.T) {
 	secret := masktest.Fill(1, "‹P20›")
 	for shift := range 60 {
+		filler, named := strings.Repeat("x", shift), "DB_PASSWORD="+secret
 		for name, c := range map[string]struct {
 			masker *mask.Masker
 			data   string
 			width  int
 		}{
-			"known, in binary data": {knowing(t, "DB_PASSWORD="+secret), strings.Repeat("\x80", shift) + secret + "\x00\x81", 1000},
-			"known, wrapped":        {knowing(t, "DB_PASSWORD="+secret), strings.Repeat("x", shift) + secret + " and more", 76},
-			"named, wrapped":        {reading(""), "# " + strings.Repeat("x", shift) + "\nDB_PASSWORD=" + secret + "\n", 76},
+			"known, in binary data": {knowing(t, named), strings.Repeat("\x80", shift) + secret + "\x00\x81", 1000},
+			"known, wrapped":        {knowing(t, named), filler + secret + " and more", 76},
+			"named, wrapped":        {reading(""), "# " + filler + "\n" + named + "\n", 76},
 		} {
 			encoded := base64.StdEncoding.EncodeToString([]byte(c.data))
 			start := strings.Index(c.data, secret) * 4 / 3
@@ -162,6 +163,36 @@ func TestOneValueHasOneTagAndAMaskCoversItAlone(t *testing.T) {
 		}
 	}
 	checkMasksJust(t, reading(""), masktest.Fill(1, "A_SECRET=\"«‹a40›» \"\nB_SECRET=«‹a40›»\"\nC_SECRET=«‹a40›» \n"))
+}
+
+func TestAValueInBase64HasItsOwnTagAndSaysHowItIsSpelled(t *testing.T) {
+	secret := masktest.Fill(1, "‹P16›")
+	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	plain := "DB_PASSWORD=" + secret + "\n"
+	tag := strings.Fields(newMasker().Text(plain))[2]
+	for kind, texts := range map[string][]string{
+		"base64 " + tag: {
+			"kind: Secret\ndata:\n  password: " + encode(secret),
+			plain + "password: " + encode(secret),
+			plain + encode(secret),
+		},
+		"base64-with-newline " + tag: {"kind: Secret\ndata:\n  db: " + encode(secret+"\n")},
+		"encoded ":                   {encode(plain)},
+	} {
+		for _, text := range texts {
+			masked, values := reading("").Secrets(text)
+			masks := mask.Masks(masked)
+			if !strings.Contains(masks[len(masks)-1], kind) {
+				t.Errorf("%q became %q, want %q", text, masked, kind)
+			}
+			for _, found := range masks {
+				masked = strings.Replace(masked, found, values[mask.Tag(found)], 1)
+			}
+			if masked != text {
+				t.Errorf("%q was restored as %q", text, masked)
+			}
+		}
+	}
 }
 
 func TestMasksOfVersionOneAreStillIssued(t *testing.T) {

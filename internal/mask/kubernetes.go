@@ -105,7 +105,7 @@ func (s *scanner) encodedValues(start, end int, sure bool) {
 		decoded := strings.TrimSpace(view(data))
 		isData := isText(data) || (sure && random(value))
 		if isData && !strings.HasPrefix(decoded, "-----BEGIN CERTIFICATE") && !placeholder(decoded) {
-			s.add(from, i, "secret")
+			s.base64Values = append(s.base64Values, span{from, i, base64Kind})
 			if chosenString(decoded) && !locates(decoded) { // not a host's name, which may stand beside the password
 				s.decodedSecrets = append(s.decodedSecrets, decoded)
 			}

@@ -47,7 +47,7 @@ func (s *scanner) labelled(l label, start, end int) {
 		if i >= 0 {
 			end = start + max(0, strings.LastIndexByte(s.text[start:end], "])>|"[i]))
 		}
-	case has(value, blank) && !(isOnlyLine && chosenPassword(value)):
+	case has(value, blank) && (!isOnlyLine || !chosenPassword(value)):
 		return
 	case len(value) > 2 && is(value[0], quote) && value[len(value)-1] == value[0]:
 		start, end = start+1, end-1

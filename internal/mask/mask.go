@@ -84,8 +84,17 @@ func (m *Masker) Secrets(text string) (masked string, values map[string]string) 
 	return masked, values
 }
 
-// Tag returns the digits of a mask that stand for its value.
+// Tag returns what tells one masked text from another: the digits that stand for its value,
+// and its kind if that is a way of spelling the value.
 func Tag(mask string) string {
+	kind := mask[len(maskOpening) : len(mask)-len(" ]")-tagLength]
+	if strings.HasPrefix(kind, base64Kind) {
+		return kind + valueDigitsOf(mask)
+	}
+	return valueDigitsOf(mask)
+}
+
+func valueDigitsOf(mask string) string {
 	start := len(mask) - len("]") - tagLength
 	return mask[start : start+valueDigits]
 }
@@ -120,6 +129,9 @@ func (m *Masker) allows(value string) bool {
 func (m *Masker) newMAC() hash.Hash { return hmac.New(sha256.New, m.key()) }
 
 func appendMask(out []byte, mac hash.Hash, kind, value string) []byte {
+	if kind == base64Kind {
+		kind, value = decodedForTag(value)
+	}
 	out = append(append(append(out, maskOpening...), kind...), ' ')
 	start := len(out)
 	out = appendDigest(out, mac, value, valueDigits)
@@ -141,7 +153,7 @@ func (m *Masker) Issued(text string) []string {
 			return view(appendDigest(nil, m.newMAC(), text, sealDigits)) == mask[seal:seal+sealDigits]
 		}
 		// Version 0.1 sealed the kind too, and its masks live on in stored texts and conversations.
-		return !seals(Tag(mask)) && !seals(mask[:seal])
+		return !seals(valueDigitsOf(mask)) && !seals(mask[:seal])
 	})
 }
 

@@ -251,7 +251,8 @@ func TestCleanTextIsNotCopied(t *testing.T) {
 func TestOtherKeyFiles(t *testing.T) {
 	const row = "«private-key»\n"
 	for template, want := range map[string]string{
-		"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n‹b64›\n‹b64›\nPrivate-MAC: 00": "Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n" + row + row + "Private-MAC: 00",
+		"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n‹b64›\n‹b64›\nPrivate-MAC: 00": "" +
+			"Public-Lines: 1\nAAAA\nPrivate-Lines: 2\n" + row + row + "Private-MAC: 00",
 		"-----BEGIN‹d0› PGP PRIVATE KEY BLOCK-----\n\n‹b64›\n‹b8›\n=‹b4›\n-----END PGP PRIVATE KEY BLOCK-----": row +
 			"\n" + row + row + row + "-----END PGP PRIVATE KEY BLOCK-----",
 	} {

@@ -85,7 +85,7 @@ func (m *Masker) inContext(s *scanner, depth int) []span {
 	s.namedBySource()
 	s.kubernetesSecrets()
 	s.secureStrings()
-	spans := m.settle(slices.DeleteFunc(s.spans, s.isPublicID), s.text)
+	spans := m.settle(slices.Concat(s.base64Values, slices.DeleteFunc(s.spans, s.isPublicID)), s.text)
 	m.learn(s.text, spans)
 	for _, value := range s.decodedSecrets {
 		m.learn(value, []span{{0, len(value), "secret"}})
@@ -96,7 +96,22 @@ func (m *Masker) inContext(s *scanner, depth int) []span {
 		}
 	}
 	newHasher := func() *hasher { return newHasher(m.newMAC()) }
-	return m.settle(m.reading.known.appendSpans(spans, s.text, newHasher), s.text)
+	spans = m.settle(m.reading.known.appendSpans(spans, s.text, newHasher), s.text)
+	for i, secret := range spans {
+		if m.isKnownInBase64(s.text[secret.start:secret.end]) {
+			spans[i].kind = base64Kind
+		}
+	}
+	return spans
+}
+
+// isKnownInBase64 reports whether text is the base64 of a known value, and of nothing more.
+func (m *Masker) isKnownInBase64(text string) bool {
+	if len(text)%base64Group != 0 || !all(text, padded) {
+		return false
+	}
+	kind, value := decodedForTag(text)
+	return kind != encodedKind && isText(bytesOf(value)) && m.reading.known.holds(newHasher(m.newMAC()).sum(value))
 }
 
 // learn adds the secrets at spans to the known values.

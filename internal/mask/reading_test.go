@@ -153,13 +153,16 @@ func TestANameInTheCommandOrFileCounts(t *testing.T) {
 		"cat -n /run/secrets/db":                            "     1\t«‹P12›»\n",
 		"cat ~/.vault-token":                                "«‹G›»\n",
 		"cat db_password.txt":                               "«‹P12›»\r\n",
-		"cat ~/.pgpass":                                     "# shop\ndb.invalid:5432:shop:app:«swordfish»\n*:*:*:ann:«‹P8›\\:x»\n",
-		"grep -rn . config":                                 "config/master.key:1:«‹h32›»\nhome/.pgpass:2:db:5432:*:app:«‹P9›»\n",
-		"sed -n 3,4p server.pem":                            "«‹b64›»\n«‹b64›»\n",
-		"cat config/database.yml":                           "password: «swordfish»\nold_password: changeme\nuser: ann\n",
-		"cat my.cnf":                                        "password = «ab(cd)[e]f»\n",
-		"cat -A creds":                                      "API_KEY=«‹h32›»$\npassword:^I«hunter2»^M$\n",
-		"./show-ends":                                       "API_KEY=«‹h32›»$\n",
+		"cat ~/.pgpass": "# shop\n" +
+			"db.invalid:5432:shop:app:«swordfish»\n*:*:*:ann:«‹P8›\\:x»\n",
+		"grep -rn . config": "config/master.key:1:«‹h32›»\n" +
+			"home/.pgpass:2:db:5432:*:app:«‹P9›»\n",
+		"sed -n 3,4p server.pem": "«‹b64›»\n«‹b64›»\n",
+		"cat config/database.yml": "password: «swordfish»\n" +
+			"old_password: changeme\nuser: ann\n",
+		"cat my.cnf":   "password = «ab(cd)[e]f»\n",
+		"cat -A creds": "API_KEY=«‹h32›»$\npassword:^I«hunter2»^M$\n",
+		"./show-ends":  "API_KEY=«‹h32›»$\n",
 
 		"cat config/locales/fr.yml":                       "password: Motdepasse\n",
 		"cat src/token.go":                                "‹a32›\n",

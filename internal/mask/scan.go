@@ -39,7 +39,8 @@ type scanner struct {
 	tableEnd       int      // of the last header or row
 	encoded        []int    // where texts in base64 or hex start
 	secretKinds    []int    // where a Kubernetes object is called a Secret
-	decodedSecrets []string // what the values of those objects stand for
+	base64Values   []span   // of those objects
+	decodedSecrets []string // what those values stand for
 }
 
 func (s *scanner) add(start, end int, kind string) {

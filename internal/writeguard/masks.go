@@ -48,18 +48,33 @@ func (g guard) checkMasks(writes []write) Verdict {
 			continue
 		}
 		held := g.valuesIn(w.path)
-		for _, m := range masks {
-			value, isHeld := held[mask.Tag(m)]
-			switch {
-			case !isHeld:
-				return Verdict{Deny: strayMaskRefusal(m, w)}
-			case !g.call.Restores || !g.call.Tool.ChangesFiles():
-				return Verdict{Deny: ownMaskRefusal(m, w, g.call.Restores)}
-			}
-			values[m] = value
+		own, stray := sortOut(masks, held)
+		editsWork := g.call.Restores && g.call.Tool.ChangesFiles()
+		switch {
+		case len(stray) > 0 && len(own) > 0 && editsWork:
+			return Verdict{Deny: someStrayMasksRefusal(stray, w.path)}
+		case len(stray) > 0:
+			return Verdict{Deny: strayMaskRefusal(stray, w)}
+		case !editsWork:
+			return Verdict{Deny: ownMaskRefusal(own[0], w, g.call.Restores)}
+		}
+		for _, m := range own {
+			values[m] = held[mask.Tag(m)]
 		}
 	}
 	return g.restore(values)
+}
+
+// sortOut returns the different masks whose values a file has, and those whose values it lacks.
+func sortOut(masks []string, held map[string]string) (own, stray []string) {
+	for _, m := range slices.Compact(slices.Sorted(slices.Values(masks))) {
+		if held[mask.Tag(m)] != "" {
+			own = append(own, m)
+		} else {
+			stray = append(stray, m)
+		}
+	}
+	return own, stray
 }
 
 // valuesIn returns the secrets that a file has now, by their tags.
@@ -86,7 +101,7 @@ func (g guard) restore(values map[string]string) Verdict {
 		path := Resolve(g.call.Cwd, change.Path)
 		before, _ := ReadFile(path, maxFileBytes)
 		after, applies := apply(change, before)
-		quoted := slices.Min(slices.Collect(maps.Keys(values)))
+		quoted := slices.Sorted(maps.Keys(values))
 		switch {
 		case change.MovedTo != "":
 			return Verdict{Deny: strayMaskRefusal(quoted, write{path: change.MovedTo, inFile: true})}

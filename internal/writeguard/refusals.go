@@ -38,26 +38,42 @@ func ownMaskRefusal(mask string, w write, editsWork bool) string {
 		"or delete its line with `sed -i.bak '/^NAME=/d' FILE && rm FILE.bak`.", mask, name)
 }
 
-// strayMaskRefusal is for a mask on its way to a place that does not have its value.
-func strayMaskRefusal(mask string, w write) string {
-	const toMention = "If you only mean to mention the secret, write a placeholder such as <secret> in its place."
-	switch {
+const toCopy = "To copy a secret, have a command do it, such as `grep '^NAME=' SOURCE >> FILE`; " +
+	"or have the file refer to its variable."
+
+// someStrayMasksRefusal is for a change that would work but for some of its masks.
+func someStrayMasksRefusal(masks []string, path string) string {
+	return refusal("%s does not hold the value behind %s. The call's other masks are fine, and get their values back. "+
+		"Repeat it without these. %s", filepath.Base(path), listed(masks), toCopy)
+}
+
+// strayMaskRefusal is for masks on their way to a place that does not have their values.
+func strayMaskRefusal(masks []string, w write) string {
+	const toMention = "If you only mean to mention a secret, write a placeholder such as <secret> in its place."
+	switch file := filepath.Base(w.path); {
 	case isDocument(w.path):
-		return refusal("%s is thresh's mask for a secret, and would mean nothing to a reader of %s. "+
-			"Write a placeholder such as <secret>, or the name of the setting that holds it.", mask,
-			filepath.Base(w.path))
+		return refusal("thresh masked a secret as %s, which would mean nothing to a reader of %s. "+
+			"Write a placeholder such as <secret>, or the name of the setting that holds it.", listed(masks), file)
 	case w.path != "":
-		return refusal("%s is a mask, and %s would get these very characters, not the secret. "+
-			"To copy the secret, have a command do it, such as `grep '^NAME=' SOURCE >> FILE`; "+
-			"or have the file refer to its variable. %s", mask, filepath.Base(w.path), toMention)
-	case isInLink(mask, w.text):
+		return refusal("%s does not hold the value behind %s, and would get the mask itself. %s %s",
+			file, listed(masks), toCopy, toMention)
+	case isInLink(masks[0], w.text):
 		return refusal("the link holds %s in place of a secret, so the request would fail. "+
 			"Have one command both get the link and use it, such as `curl -o FILE \"$(COMMAND THAT PRINTED IT)\"`. "+
-			"If no command can print it, ask the user to open the link.", mask)
+			"If no command can print it, ask the user to open the link.", listed(masks))
 	}
-	return refusal("%s is a mask, and these very characters would be used, not the secret. "+
+	return refusal("the very characters %s would be used, and not the secret behind them. "+
 		"Have the shell fill the value in, with \"$NAME\" if it is in the environment, or from its file with "+
-		"\"$(sed -n 's/^NAME=//p' FILE)\". %s", mask, toMention)
+		"\"$(sed -n 's/^NAME=//p' FILE)\". %s", listed(masks), toMention)
+}
+
+// listed names masks in a sentence. A private key has dozens.
+func listed(masks []string) string {
+	const most = 12
+	if len(masks) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(masks[:most], ", "), len(masks)-most)
+	}
+	return strings.Join(masks, ", ")
 }
 
 func staleEditRefusal(path string) string {
