@@ -57,10 +57,11 @@ func spillLimit(details gjson.Result) int {
 
 // unwrapRead sets apart a read's header, and its footer: an empty line, a note in brackets and a closing tag.
 func unwrapRead(c *call.Call) {
-	footer := strings.LastIndex(c.Output, "\n\n(")
-	hasLines := footer > strings.Index(c.Output, "<content>\n")+len("<content>")
-	if hasLines && strings.HasSuffix(c.Output, ")\n</content>") && c.SplitFileHeader() {
-		c.SplitTail(footer + len("\n") - len(c.Head))
+	if !c.SplitFileHeader() || !strings.HasSuffix(c.Output, ")\n</content>") {
+		return
+	}
+	if footer := strings.LastIndex(c.Output, "\n\n("); footer >= 0 {
+		c.SplitTail(footer + len("\n"))
 	}
 }
 

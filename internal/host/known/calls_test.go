@@ -129,3 +129,30 @@ func (r *rig) throughHook(h host.Host, folder string) (calls []call.Call) {
 	}
 	return calls
 }
+
+// FuzzDecode checks that setting a host's own lines apart never loses or moves a byte.
+func FuzzDecode(f *testing.F) {
+	r := newRig(f)
+	for _, name := range []string{"claude", "dsh", "opencode", "pi"} {
+		for _, record := range r.records(filepath.Join("..", name, "testdata"), "plugin.jsonl") {
+			p := record.Map()
+			f.Add(p["name"].Str, p["input"].Raw, p["output"].Str, p["details"].Raw, p["isError"].Bool())
+		}
+	}
+	f.Add("run_shell_command", "{}", "<untrusted_context>\nOutput: a\nExit Code: 3\n</untrusted_context>", "", false)
+	f.Add("Bash", `"x"`, "Wall time: 1\nProcess exited with code 3\nOutput:\na\n<shellId: 1 exit code 3>", "", false)
+	f.Add("job_output", "{}", "a\n[stderr]\nb\n[some output was dropped from memory; full output: a, b]\n[status: x]",
+		`{"job":{"kind":"bash"}}`, false)
+	hosts := Hosts()
+	f.Fuzz(func(t *testing.T, name, input, text, details string, failed bool) {
+		for _, h := range hosts {
+			c := call.Call{Origin: call.Origin{Name: name, Head: "first\n"}, Input: []byte(input), Output: text}
+			h.DecodeCall(&c)
+			h.DecodeResult(&c, call.Outcome{IsError: &failed, Details: []byte(details)})
+			c.Changes()
+			if c.Whole() != "first\n"+text {
+				t.Errorf("%s made %q of %q", h.Name, c.Whole(), text)
+			}
+		}
+	})
+}
