@@ -158,6 +158,14 @@ test('a restart, a fork and a compaction', async t => {
     assert.ok(!agent.request.results.some(({ text }) => NOT_RUN.test(text)))
     assert.equal(await handOversFor(dsh, agent, SAVE), 1)
   })
+
+  await t.test('the bill has each answer once, and the summary', async () => {
+    await Promise.all([web.rest(agent), web.rest(fork)])
+    const [refused, summaries] = [1, dsh.model.asides.filter(({ aside }) => aside === 'summary').length]
+    const { bill } = JSON.parse(await dsh.thresh('gain', '--format', 'json'))
+    assert.ok(summaries > 0)
+    assert.equal(bill.requests, agent.requests.length + fork.requests.length - refused + summaries)
+  })
 })
 
 test("another plugin's denial and restriction stand", async t => {

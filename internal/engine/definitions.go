@@ -114,8 +114,8 @@ func (e *Engine) newPolicy(p *profile, known call.Tools) *definitions.Policy {
 	called, _ := ledger.Called(p.store, e.Host, p.project, time.Now().Add(-recentUse)) // At worst, more is abridged.
 	whole := slices.Clone(p.Settings.KeepDefinitions)
 	for _, name := range called {
-		// An old ledger has a path in place of the name of a tool that was given one.
-		if !strings.ContainsAny(name, `/\`) {
+		// A result's label is a path or a pattern, if its call had one.
+		if !strings.ContainsAny(name, `/\.*?[ `) {
 			whole = append(whole, definitions.FamilyOf(known, name))
 		}
 	}

@@ -65,7 +65,7 @@ func TestNothingIsAbridgedWhereTheChoiceCouldNotHold(t *testing.T) {
 func TestHandOverIsMaskedAndShownAsItIs(t *testing.T) {
 	h := newHost(t, t.TempDir(), map[string]any{"maskThresholdBytes": 200.0})
 	secret := "ghp_" + strings.Repeat("aB3xK9mQ2", 4)
-	h.Abridge(mailOffer(h.scope, " It uses "+secret+"."))
+	h.Abridge(mailOffer(h.scope, "\r\nIt uses "+secret+".  \r\n\x1b[1mNote\x1b[0m\r50%\r100%\r\nEnd."))
 	answer := "Error: " + h.attempt(mailTool)
 	h.wants(answer, "cannot be called back", "!"+secret)
 	if shown := h.send(Call{Origin: Origin{Tool: Other, Name: mailTool}, Output: answer}).text; shown != answer {
