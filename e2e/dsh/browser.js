@@ -96,7 +96,7 @@ export class Tab {
 
   /** Checks that each text and control of thresh's under `selector` lies within the window's width. */
   async assertFits(selector) {
-    const parts = this.page.locator(selector).locator('button, input, textarea, h2, h3, p, strong, summary')
+    const parts = this.page.locator(selector).locator('button, input, textarea, h2, h3, p, strong, summary, td')
     const outside = await parts.evaluateAll(elements =>
       elements
         .filter(element => element.checkVisibility())

@@ -19,6 +19,10 @@ async function listed(tab) {
   return parts
 }
 
+async function saving({ header }) {
+  return /^Saved [\d.K]+/.exec(await header.textContent())[0]
+}
+
 /** The share of the window in use, by thresh's header and by dsh's own meter. */
 async function contextShares({ page, header }) {
   const meter = await page.getByRole('button', { name: /of context used/ }).getAttribute('aria-label')
@@ -49,14 +53,15 @@ test('the web client, over time', async t => {
 
   let savedByFirstRead
   await t.test('the header and the badges follow a turn while it runs, in every tab', async () => {
+    const before = await saving(tab)
     await web.resume(parent)
     await read(parent, 'cart.js')
     for (const each of [tab, second]) {
-      await each.headerSays(/^Saved/)
       await each.row('cart.js').locator('.thresh-badge').waitFor()
+      assert.notEqual(await saving(each), before)
     }
     await web.rest(parent, 'I have read the cart.')
-    savedByFirstRead = /^Saved [\d.K]+/.exec(await tab.header.textContent())[0]
+    savedByFirstRead = await saving(tab)
   })
 
   await t.test('a fork has only what came before its point', async () => {

@@ -19,6 +19,7 @@ async function playTurn(dsh, web, agent) {
   await agent.call('evict_tool_result', { targets: ['src/cart.js', 'src/stock.js'] })
   for (const name of [...names.slice(4), 'order']) await read(agent, `src/${name}.js`)
   await agent.call('evict_tool_result', { targets: ['src/never-read.js'] })
+  await agent.call('evict_retrieve', { key: 'workflow' })
   const edit = { old_string: sourceLines('price', 300)[7], new_string: '// Free for now.' }
   await agent.call('edit', { file_path: 'src/price.js', ...edit })
   const built = await bash(agent, 'make build', { description: 'Build the project' })
@@ -85,19 +86,22 @@ test('the web client', async t => {
   })
 
   await t.test("the cards of thresh's tools say what was asked, and whether it failed", async () => {
-    const [evict, missed, retrieve] = await page.locator('.thresh-card').all()
+    const [evict, missed, definition, retrieve] = await page.locator('.thresh-card').all()
     assert.equal(await evict.locator('summary').textContent(), 'Evictsrc/cart.js, src/stock.js')
-    assert.match(await missed.textContent(), /never-read/)
+    assert.match(await missed.locator('.thresh-failure').textContent(), /^Failed: .*never-read/)
     assert.match(await retrieve.locator('summary').textContent(), /^Retrievefrom \w+ · lines matching “onerror”$/)
-    await retrieve.locator('summary').click()
+    for (const card of [definition, retrieve]) await card.locator('summary').click()
     await retrieve.getByText(MARKUP).waitFor()
     assert.equal(await page.evaluate('window.injected'), undefined)
     await retrieve.getByRole('button', { name: 'Open full text' }).click()
     await dialog.getByRole('heading', { name: 'make build' }).waitFor()
     await tab.escape()
+    assert.equal(await definition.locator('.thresh-failure, .thresh-link').count(), 0)
+    await definition.locator('summary').click()
   })
 
   await t.test('every link under a card opens a text', async () => {
+    assert.equal(await tab.row('Edit').locator('.thresh-link').count(), 0, 'an edit has no stored text')
     const links = await page.locator('[data-chat-call-id] > .thresh-link').all()
     assert.ok(links.length > 0)
     for (const link of links) {
@@ -121,6 +125,22 @@ test('the web client', async t => {
     assert.ok(await hasFocus(header))
   })
 
+  await t.test('the panel has the bill and the calls that thresh caused, as `thresh gain` counts them', async () => {
+    const { bill, caused, net } = JSON.parse(await dsh.thresh('gain', '--json'))
+    const compact = number => number.toLocaleString('en', { notation: 'compact', maximumFractionDigits: 1 })
+    const figure = label => dialog.locator('.thresh-figure', { hasText: label }).locator('strong').textContent()
+    const cell = label => dialog.getByRole('row', { name: label }).getByRole('cell').nth(1).textContent()
+    await header.click()
+    assert.equal(await figure('Saved on the bill'), `${bill.savedPercent.toFixed(1)}%`)
+    assert.equal(await figure('Net tokens saved'), compact(net))
+    const sent = agent.requests.reduce((sum, { bytes }) => sum + Math.ceil(bytes / 4), 0)
+    assert.equal(await cell('Input, not cached'), compact(sent))
+    assert.equal(await cell("Calls of thresh's tools"), '3')
+    assert.equal(await cell('Definitions handed over'), '1')
+    assert.equal(caused.retrievals + caused.handOvers, 4)
+    await tab.escape()
+  })
+
   /** Goes through each view at each size of window. */
   async function assertLaidOut(tab, name) {
     const { page, header, dialog } = tab
@@ -135,6 +155,7 @@ test('the web client', async t => {
       await check('chat', '.thresh-header')
 
       await header.click()
+      await dialog.locator('table').first().waitFor()
       await check('panel', 'dialog')
       const scrolling = await dialog.locator('.thresh-body').boundingBox()
       assert.ok(scrolling.height > Math.min(400, size.height * 0.7), `the panel is ${scrolling.height} px high`)

@@ -70,6 +70,9 @@ func (e *Engine) Abridge(offer Offer) Abridgement {
 		c.tools.offer = offer
 		c.tools.List, c.tools.abridgement = abridge(p, policy, offer)
 		e.bookSizes(p, offer.Session, c.tools)
+		if saved := c.tools.tokensSaved(); saved > c.abridged {
+			c.learn(fact{Abridged: saved})
+		}
 	}
 	return c.tools.abridgement
 }
@@ -146,6 +149,15 @@ func (e *Engine) bookSizes(p *profile, session string, tools *toolList) {
 		}
 	}
 	tools.booked = sizes
+}
+
+// tokensSaved returns how much smaller the abridged definitions make a request.
+func (t *toolList) tokensSaved() int {
+	saved := 0
+	for _, size := range t.booked {
+		saved += size.Before - size.After
+	}
+	return saved
 }
 
 // An Attempt is the model's call of any tool, before it runs.

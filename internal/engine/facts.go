@@ -20,6 +20,8 @@ type fact struct {
 
 	Policy *definitions.Policy `json:"policy,omitempty"` // It says which tools are abridged.
 
+	Abridged int `json:"abridged,omitempty"` // That has taken this many tokens out of a request, the most so far.
+
 	// These lines of the text stored under this key were given back.
 	Key       string    `json:"key,omitempty"`
 	Retrieved fold.Span `json:"retrieved,omitzero"`
@@ -30,6 +32,7 @@ type facts struct {
 	parent    string
 	off       bool
 	policy    *definitions.Policy
+	abridged  int
 	retrieved map[string][]fold.Span // by key
 	backOffs  map[backOff]bool
 
@@ -52,6 +55,8 @@ func (known *facts) add(f fact) {
 		known.off = *f.Off
 	case f.Policy != nil:
 		known.policy = f.Policy
+	case f.Abridged > 0:
+		known.abridged = f.Abridged
 	case f.Secrets != nil:
 		known.secrets.Add(f.Secrets...)
 	case f.PartialRead != nil:

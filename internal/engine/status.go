@@ -9,15 +9,16 @@ import (
 
 // A Status is one conversation's figures, for people. Its token counts are estimates.
 type Status struct {
-	On      bool           `json:"on"`
-	Text    string         `json:"text"`
-	Before  int            `json:"before"`
-	After   int            `json:"after"`
-	Net     int            `json:"net"`
-	Tokens  int            `json:"tokens"`
-	Window  int            `json:"window"`
-	Steps   []request      `json:"steps"`
-	Results []ResultStatus `json:"results"`
+	On          bool           `json:"on"`
+	Text        string         `json:"text"`
+	Before      int            `json:"before"`
+	After       int            `json:"after"`
+	Definitions int            `json:"definitions"`
+	Net         int            `json:"net"`
+	Tokens      int            `json:"tokens"`
+	Window      int            `json:"window"`
+	Steps       []request      `json:"steps"`
+	Results     []ResultStatus `json:"results"`
 }
 
 // A ResultStatus is one result that was shortened or evicted.
@@ -39,7 +40,7 @@ func (e *Engine) Status(scope Scope, on *bool) Status {
 	}
 	last := c.lastRequest()
 	s := Status{
-		On: !c.off, Tokens: last.Tokens, Window: last.Window,
+		On: !c.off, Definitions: c.abridged, Tokens: last.Tokens, Window: last.Window,
 		Steps: append([]request{}, c.requests...), Results: []ResultStatus{},
 	}
 	for _, en := range c.entries {
@@ -52,7 +53,7 @@ func (e *Engine) Status(scope Scope, on *bool) Status {
 			})
 		}
 	}
-	s.Net = s.Before - s.After
+	s.Net = s.Before - s.After + s.Definitions
 	if len(c.requests) > 0 {
 		s.Net -= e.overhead(p)
 	}

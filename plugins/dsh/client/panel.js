@@ -32,6 +32,7 @@ export function Panel({ session, running, status, context, trouble, switchTo, on
         gain ? billTables(gain) : problem(error),
         conversationSwitch(status.on, switchTo),
         resultList(status.results, onOpen),
+        status.definitions > 0 && box('p', 'note', t('abridged', { tokens: compact(status.definitions) })),
         box('p', 'note', t('estimates')),
       ]
     : []

@@ -44,6 +44,7 @@ export interface Status {
   text: string
   before: number
   after: number
+  definitions: number
   net: number
   tokens: number
   window: number

@@ -10,7 +10,7 @@ const TYPING_PAUSE_MS = 200
 
 /** @typedef {ShownPage & {count: number, firstLine: number}} Pages The first `count` pages, as one. */
 
-/** @param {{source: Source, title?: string, onClose: () => void}} props */
+/** @param {{source: Source, title: string, onClose: () => void}} props */
 export function Viewer({ source, title, onClose }) {
   const [tab, setTab] = React.useState(/** @type {'full' | 'shown'} */ ('full'))
   const [words, setWords] = React.useState('')
@@ -47,7 +47,7 @@ export function Viewer({ source, title, onClose }) {
   )
   return h(
     Dialog,
-    { title: title ?? (pages?.label || source.key), onClose },
+    { title, onClose },
     box('div', 'tools', ...tabs, isFull && filters),
     problem(error),
     text,

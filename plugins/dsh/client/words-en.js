@@ -19,6 +19,7 @@ export const english = {
   freed: '{tokens} tokens evicted',
   eviction: 'Eviction',
   changed: 'Shortened and evicted results',
+  abridged: 'Seldom used tools are described in brief, which takes {tokens} tokens out of each request.',
   none: 'No result has been shortened yet.',
   shortened: 'Shortened',
   evicted: 'Evicted',

@@ -20,6 +20,7 @@ export const chinese = {
   freed: '移出 {tokens} token',
   eviction: '移出',
   changed: '已精简和已移出的结果',
+  abridged: '不常用的工具只发送简要定义，每次请求因此减少 {tokens} token。',
   none: '还没有被精简的结果。',
   shortened: '已精简',
   evicted: '已移出',
