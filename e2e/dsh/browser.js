@@ -49,6 +49,8 @@ export class Tab {
 
   async goTo(title) {
     await this.page.getByRole('treeitem').getByText(title, { exact: true }).first().click()
+    // Where the pointer rests on a conversation, dsh lays a card over the chat.
+    await this.page.mouse.move(0, 0)
     await this.page.locator('header nav').getByText(title, { exact: true }).waitFor()
   }
 

@@ -1,9 +1,9 @@
 // The web client over time: turns, tabs, forks, compaction, restarts and outages.
 import assert from 'node:assert/strict'
-import { copyFileSync, readdirSync, rmSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { threshBinary, until } from '../lib/sandbox.js'
+import { until } from '../lib/sandbox.js'
 import { launch, Tab } from './browser.js'
 import { bash, Dsh, keyIn, read } from './dsh.js'
 import { longLog, sourceLines } from './outputs.js'
@@ -171,9 +171,8 @@ test('the web client, over time', async t => {
     await restarted.assertReadable()
   })
 
-  await t.test('the notice goes by itself once the binary is repaired', async () => {
-    rmSync(binary)
-    copyFileSync(threshBinary, binary)
+  await t.test('the notice goes by itself once that has been done', async () => {
+    await dsh.thresh('init', 'dsh', '--profile', 'web')
     await restarted.dialog.getByRole('alert').waitFor({ state: 'detached' })
     assert.match(web.host.output, /not being masked.*thresh: running again/s)
     await restarted.escape()

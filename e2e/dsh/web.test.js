@@ -126,7 +126,7 @@ test('the web client', async t => {
   })
 
   await t.test('the panel has the bill and the calls that thresh caused, as `thresh gain` counts them', async () => {
-    const { bill, caused, net } = JSON.parse(await dsh.thresh('gain', '--json'))
+    const { bill, caused, net } = JSON.parse(await dsh.thresh('gain', '--format', 'json'))
     const compact = number => number.toLocaleString('en', { notation: 'compact', maximumFractionDigits: 1 })
     const figure = label => dialog.locator('.thresh-figure', { hasText: label }).locator('strong').textContent()
     const cell = label => dialog.getByRole('row', { name: label }).getByRole('cell').nth(1).textContent()

@@ -7,7 +7,6 @@ import (
 	"thresh/internal/config"
 	"thresh/internal/engine"
 	"thresh/internal/host/known"
-	"thresh/internal/ledger"
 	"thresh/internal/shell"
 )
 
@@ -69,7 +68,7 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 			return e.Status(p.Scope, p.On), nil
 		}),
 		"gain": typed(func(scope engine.Scope) (any, error) {
-			return ledger.OfSession(e.Store, scope.Session)
+			return e.Gain(scope), nil
 		}),
 		"show": typed(func(request engine.ShowRequest) (any, error) {
 			return e.Show(request)

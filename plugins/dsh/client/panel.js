@@ -27,13 +27,12 @@ export function Panel({ session, running, status, context, trouble, switchTo, on
 
   const sections = status
     ? [
-        figures(status, context, gain?.bill),
+        box('section', 'summary', figures(status, context, gain?.bill), box('p', 'note', t('estimates'))),
         h(Chart, { steps: status.steps }),
         gain ? billTables(gain) : problem(error),
         conversationSwitch(status.on, switchTo),
         resultList(status.results, onOpen),
         status.definitions > 0 && box('p', 'note', t('abridged', { tokens: compact(status.definitions) })),
-        box('p', 'note', t('estimates')),
       ]
     : []
   return h(Dialog, { title: t('panel'), onClose }, box('div', 'body', problem(trouble), ...sections))
