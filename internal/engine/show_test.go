@@ -101,3 +101,15 @@ func TestValidateNamesOnlyTheBadValue(t *testing.T) {
 		t.Errorf("got %v", problems)
 	}
 }
+
+func TestALabelIsMaskedOnceItsValueIsKnownToBeASecret(t *testing.T) {
+	const value = "kq83Hd92mxLp41Zt"
+	h := newHost(t, t.TempDir(), nil)
+	h.read("cart-"+value+".go", 0, goSource("cart", 60))
+	h.wants(h.Status(h.scope, nil).Results[0].Label, value)
+
+	h.bash("cat .env", 0, "DB_PASSWORD="+value+"\n")
+	result := h.Status(h.scope, nil).Results[0]
+	h.wants(result.Label, "[masked ", "!"+value)
+	h.wants(h.show("main", result.ID, result.Key).Label, "[masked ", "!"+value)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"thresh/internal/mask"
 	"thresh/internal/sheet"
 )
 
@@ -43,12 +44,13 @@ func (e *Engine) Status(scope Scope, on *bool) Status {
 		On: !c.off, Definitions: c.abridged, Tokens: last.Tokens, Window: last.Window,
 		Steps: append([]request{}, c.requests...), Results: []ResultStatus{},
 	}
+	masking := e.masking(p, e.conversation(scope), mask.Source{})
 	for _, en := range c.entries {
 		s.Before += en.Before
 		s.After += en.Tokens
 		if en.Shortened {
 			s.Results = append(s.Results, ResultStatus{
-				ID: en.ID, Key: en.Key, Label: p.mask(en.Label),
+				ID: en.ID, Key: en.Key, Label: masking.text(en.Label),
 				Before: en.Before, After: en.Tokens, Evicted: en.Evicted || en.Stub != "",
 			})
 		}

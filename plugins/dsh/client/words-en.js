@@ -64,6 +64,7 @@ export const english = {
   'asked.grep': 'lines matching “{value}”',
   'asked.query': 'passages about “{value}”',
   'asked.json': 'JSON path {value}',
+  'asked.rows': 'rows {value}',
   'asked.page': 'page {value}',
   'asked.targets': '{value}',
 

@@ -65,6 +65,7 @@ export const chinese = {
   'asked.grep': '匹配“{value}”的行',
   'asked.query': '与“{value}”相关的段落',
   'asked.json': 'JSON 路径 {value}',
+  'asked.rows': '行查询 {value}',
   'asked.page': '第 {value} 页',
   'asked.targets': '{value}',
 
