@@ -9,7 +9,7 @@ linters:
       rules:
         pure:
           files:
-            - "**/internal/{code,evict,fold,lineclass,mask,page,records,reduce,screen,search,sheet,shell,sieve,tokens}/*.go"
+            - "**/internal/{code,definitions,evict,fold,lineclass,mask,page,records,reduce,screen,search,sheet,shell,sieve,tokens}/*.go"
             - "!$test"
           deny:
             - { pkg: os, desc: "these packages are pure: no disk or environment" }

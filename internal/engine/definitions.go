@@ -84,12 +84,12 @@ func abridge(p *profile, policy definitions.Policy, offer Offer) (*definitions.L
 	})
 	list := definitions.Decide(offer.Known, policy, tools, offer.Sections, p.mask)
 	a := Abridgement{Stubs: list.Stubs(), DropSections: list.DroppedSections(), Sign: definitions.Sign}
-	switch {
-	case len(a.Stubs) == 0:
-	case slices.ContainsFunc(offer.Tools, func(t definitions.Tool) bool { return t.Name == retrieveTool }):
+	if len(a.Stubs) == 0 {
+		return list, a
+	}
+	a.Prompt = definitions.Notice("")
+	if slices.ContainsFunc(offer.Tools, func(t definitions.Tool) bool { return t.Name == retrieveTool }) {
 		a.Prompt = definitions.Notice(retrieveTool)
-	default:
-		a.Prompt = definitions.Notice("")
 	}
 	return list, a
 }

@@ -26,7 +26,8 @@ func TestChargesForANameOutOfView(t *testing.T) {
 			record{"tool": "read", "path": "big.go", "output": hidden},
 			record{"tool": "bash", "input": record{"command": command}, "output": "ok"})).Caused.Requests
 	}
-	if seen, unseen := extraRequests("grep compute"), extraRequests("grep shippingSurcharge"); seen != 0 || unseen != 1 {
+	seen, unseen := extraRequests("grep compute"), extraRequests("grep shippingSurcharge")
+	if seen != 0 || unseen != 1 {
 		t.Errorf("%d extra requests for a name in view, and %d for one out of view", seen, unseen)
 	}
 }
@@ -55,7 +56,9 @@ func TestOnlyTheLastRecordOfAReplyHasItsUsage(t *testing.T) {
 // dshLog returns a conversation that is offered two servers' tools, and calls one tool twice.
 func dshLog(called string) string {
 	description := "Does it." + strings.Repeat(" Think twice before you do, for it cannot be undone.", 100)
-	tools := []record{{"name": "mcp__a__x", "description": description}, {"name": "mcp__b__x", "description": description}}
+	tools := []record{
+		{"name": "mcp__a__x", "description": description}, {"name": "mcp__b__x", "description": description},
+	}
 	records := []record{
 		{"type": "session", "createdAt": 1},
 		{"type": "request/header", "data": record{"header": record{"tools": tools}}},

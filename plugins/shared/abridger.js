@@ -23,13 +23,15 @@ export class Abridger {
   }
 
   /**
-   * Asks how to change the tools of the coming request. If the engine does not answer, its last answer stands,
-   * because another list would forfeit the provider's cache.
+   * Asks how to change the tools of the coming request. If the engine does not answer, its last answer stands
+   * for the tools that it knew, because another list would forfeit the provider's cache.
    * @param {Conversation & Offer} offer @returns {Promise<Abridgement>}
    */
   async abridge(offer) {
-    const isSame = () => JSON.stringify(offer.tools) === JSON.stringify(this.#offer?.tools)
-    const fallback = () => (isSame() ? this.#abridgement : NOTHING)
+    const fallback = () => {
+      const known = new Set(this.#offer?.tools.map(tool => JSON.stringify(tool)))
+      return offer.tools.every(tool => known.has(JSON.stringify(tool))) ? this.#abridgement : NOTHING
+    }
     this.#abridgement = await this.#engine.request('definitions', offer).catch(fallback)
     this.#offer = offer
     return this.#abridgement
