@@ -38,7 +38,7 @@ test('reads and re-reads', async t => {
   await t.test('a read after the edit shows only the change', async () => {
     const shown = await read(agent, 'cart.js')
     assert.ok(shown.includes(lines[104]), shown)
-    assert.ok(shown.includes(`[cart.js:1-103 same as in ${handle}]`), shown)
+    assert.ok(shown.includes(`[cart.js:1-100 same as in ${handle}]`), shown)
     assert.ok(lines.filter(line => shown.includes(line)).length < 15, shown)
   })
 

@@ -49,7 +49,7 @@ func readerPatterns() map[string]*regexp.Regexp {
 		"same":   regexp.MustCompile(`^\[(.+):(\d+)-(\d+) same as in result #(\w+)\]$`),
 		"moved":  regexp.MustCompile(`^\[lines (\d+)-\d+ same as (.+):(\d+)-(\d+) in result #(\w+)\]$`),
 		"follow": regexp.MustCompile(
-			`^\[(?:lines (\d+)-\d+: )?the (\d+) lines that follow the line above in result #(\w+)\]$`),
+			`^\[(?:lines (\d+)-(\d+)|the next (\d+) lines) are as in result #(\w+), where they follow the same line\]$`),
 		"same run": regexp.MustCompile(
 			`^\[same output as the last (?:run|(\d+) runs)(?:, shown in result #(\w+)| of this command)\]$`),
 	}
@@ -140,7 +140,7 @@ func (r *reader) follow(kind string, parts []string, current *reading) (rows []r
 	}
 	at, err := target.only(func(l row) bool { return l.body == current.rows[above].body })
 	if err == nil {
-		rows, err = target.literalRows(at+1, atoi(parts[2]))
+		rows, err = target.literalRows(at+1, max(atoi(parts[3]), atoi(parts[2])-atoi(parts[1])+1))
 	}
 	return rows, atoi(parts[1]), err
 }

@@ -38,7 +38,7 @@ func TestARereadShowsOnlyTheChange(t *testing.T) {
 	first := h.read(shipPath, 0, file)
 	h.wants(first.text, "[result #", "[L1]\n"+file[0]+"\n"+file[1], "!2: ")
 	file = slices.Insert(file, 77, "\tlog.Print(total)")
-	h.equal(h.read(shipPath, 0, file).text, "[ship.go:1-76 same as in "+first.handle()+"]\n"+joined(file[76:79])+
+	h.equal(h.read(shipPath, 0, file).text, "[ship.go:1-75 same as in "+first.handle()+"]\n"+joined(file[75:79])+
 		"[lines 80-151 same as ship.go:79-150 in "+first.handle()+"]\n")
 }
 
@@ -106,7 +106,7 @@ func TestAnotherFileIsReferredToOnlyForACopy(t *testing.T) {
 	h.wants(h.bash("cd b && cat util.go", 0, joined(sameHeader)).text, "!same as")
 	copied := h.bash("cat copy/util.go", 0, joined(file))
 	h.equal(copied.text, "[lines 1-150 same as a/util.go:1-150 in "+a.handle()+"]\n")
-	h.wants(h.bash("cat x.go y.go", 0, joined(file)).text, "!follow the line")
+	h.wants(h.bash("cat x.go y.go", 0, joined(file)).text, "!follow the same line")
 	again := h.read(filepath.Join(h.scope.Cwd, "a", "util.go"), 0, file)
 	h.equal(again.text, "[util.go:1-150 same as in "+a.handle()+"]\n")
 }
@@ -183,7 +183,7 @@ func TestAnIdenticalFailureIsSaidOnce(t *testing.T) {
 	failure := "--- FAIL: TestBig (0.00s)\n" + numbered("    big_test.go:9: row %d differs%s\n", 1, make([]string, 40))
 	first := h.bash("go test -count=1 .", 1, failure+"FAIL\nFAIL\tm\t0.002s\n")
 	h.wants(h.bash("go test .", 1, failure+"FAIL\nFAIL\tm\t0.003s\n").text,
-		"--- FAIL: TestBig", "in "+first.handle()+"]", "0.003s", "!row 20 ")
+		"--- FAIL: TestBig", "in "+first.handle(), "0.003s", "!row 20 ")
 	other := strings.Replace(failure, "row 39 differs", "row 39 is missing", 1)
 	h.wants(h.bash("go test -race .", 1, other+"FAIL\nFAIL\tm\t0.003s\n").text, "row 20 ", "row 39 is missing")
 }

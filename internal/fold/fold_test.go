@@ -17,7 +17,7 @@ func TestLayouts(t *testing.T) {
 		"grep -n": {
 			shell.Matches,
 			"a-1.go-1-x:2:y\na-1.go:2:\tz \r\n--\nb.go:7:w\n",
-			"a-1.go\n1\tx:2:y\n2:\tz \r\n--\nb.go:7:w\n",
+			"a-1.go\n1\tx:2:y\n2:\tz \r\n--\nb.go\n7:w\n",
 		},
 		"grep without -n": {
 			shell.Matches,
@@ -27,7 +27,7 @@ func TestLayouts(t *testing.T) {
 		"dates": {
 			shell.Matches,
 			"a.txt:todo\na.txt-2026-01-02 x\n--\nb.txt:todo\n",
-			"a.txt\n:todo\n2026-01-02 x\n--\nb.txt:todo\n",
+			"a.txt\n:todo\n2026-01-02 x\n--\nb.txt\n:todo\n",
 		},
 		"one file": {
 			shell.Matches,

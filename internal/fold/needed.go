@@ -2,8 +2,10 @@ package fold
 
 import (
 	"slices"
+	"strings"
 
 	"thresh/internal/sheet"
+	"thresh/internal/shell"
 )
 
 // This file finds the lines that the model needs in front of it, whichever earlier result shows them.
@@ -15,8 +17,9 @@ const (
 	aroundError = 3
 )
 
-// linesToShow marks the lines that no reference may cover: a tool's summary, each failure's heading, the lines that a
-// recent error names, and those that were just given by reference. It also reports whether most are of the last kind.
+// linesToShow marks the lines that no reference may cover: a tool's summary, the heading of each failure and of each
+// file in a diff, the lines that a recent error names, and those that were just given by reference.
+// It also reports whether most lines are of the last kind.
 func (r *result) linesToShow(earlier []Earlier) (kept []bool, askedAgain bool) {
 	kept = make([]bool, len(r.lines))
 	blamed, referred := r.blamedIn(earlier), r.justReferred(earlier)
@@ -24,7 +27,7 @@ func (r *result) linesToShow(earlier []Earlier) (kept []bool, askedAgain bool) {
 	for i, l := range r.lines {
 		holdsLine := func(span Span) bool { return span.holds(l.number) }
 		switch {
-		case r.sheet.Role(i) == sheet.Verdict:
+		case r.sheet.Role(i) == sheet.Verdict, r.hint.Prints&shell.Diff != 0 && strings.HasPrefix(l.body, "diff "):
 			kept[i] = true
 		case !r.numbered(i):
 			kept[i] = len(blamed) > 0 // Any of them may be the line that the error names.

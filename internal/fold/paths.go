@@ -30,6 +30,8 @@ func groupByPath(s *sheet.Sheet, lines []line, h Hint) {
 	if len(groups) == 0 && mayListPaths {
 		groups = folderGroups(s)
 	}
+	// Either every file gets a heading or none does, since a mix of the two layouts is hard to read.
+	headings := slices.ContainsFunc(groups, func(g group) bool { return g.to-g.from > 1 })
 	defined := ""
 	for n, root := range roots(groups) {
 		g := groups[n]
@@ -41,10 +43,13 @@ func groupByPath(s *sheet.Sheet, lines []line, h Hint) {
 			s.Insert(g.from, rootMark(root))
 			defined = root
 		}
-		if lines[g.from].prefix == pathRow {
-			layMatches(s, lines, g, name)
-		} else {
+		switch {
+		case lines[g.from].prefix != pathRow:
 			layFolder(s, g, name)
+		case headings:
+			layMatches(s, lines, g, name)
+		default:
+			s.Reformat(g.from, name+s.Raw(g.from)[len(g.path):])
 		}
 	}
 }
@@ -92,10 +97,6 @@ func onlyBreaks(s *sheet.Sheet, from, to int) bool {
 // layMatches writes the path, then "12:match" and "13<TAB>context".
 // Rows without numbers keep their ":" or "-", which sets them off from a heading.
 func layMatches(s *sheet.Sheet, lines []line, g group, name string) {
-	if g.to-g.from == 1 {
-		s.Reformat(g.from, name+s.Raw(g.from)[len(g.path):])
-		return
-	}
 	s.Insert(g.from, name)
 	for i := g.from; i < g.to; i++ {
 		switch l := lines[i]; {

@@ -2,14 +2,13 @@ package fold
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"thresh/internal/sheet"
+	"thresh/internal/shell"
 )
 
-// This file chooses a result's references, and words them.
+// This file chooses a result's references.
 
 // References are few and large, so that a result does not become a puzzle.
 const (
@@ -19,7 +18,7 @@ const (
 	maxTargets    = 2
 	maxReferences = 16
 	// Another file is referred to only for a copy: this many lines, below those that may be a shared header.
-	minCopiedLines, maxHeaderLines = 20, 50
+	minCopiedLines, maxHeaderLines = 12, 40
 )
 
 // Only the newest results are searched, which keeps the time for each result flat.
@@ -90,7 +89,7 @@ func (r *result) candidates(earlier []Earlier) []candidate {
 				view := &e.Views[v]
 				searched += len(view.Hashes)
 				inView := slices.DeleteFunc(r.repeatsIn(view, landmarks), func(rep repeat) bool {
-					return !related && !r.isCopy(rep)
+					return !related && !r.isCopy(rep, e)
 				})
 				repeats = append(repeats, since.undisputed(inView, view)...)
 			}
@@ -113,11 +112,14 @@ func (r *result) isRelated(e *Earlier) bool {
 	return slices.ContainsFunc(e.Files, r.prints)
 }
 
-// isCopy reports whether a repeat from another file is much more than a header.
-func (r *result) isCopy(rep repeat) bool {
+// isCopy reports whether a repeat from an unrelated result is much more than a header.
+// Where a file's lines have no numbers, any of them may be a header.
+func (r *result) isCopy(rep repeat, e *Earlier) bool {
+	const belowHeader = maxHeaderLines + minCopiedLines
 	last := rep.to - 1
-	return r.byNumber(rep) && rep.to-rep.from >= minCopiedLines &&
-		min(r.lines[last].number, rep.earlierNumber(last)) >= maxHeaderLines+minCopiedLines
+	here := len(r.hint.Files) == 0 || (r.numbered(last) && r.lines[last].number >= belowHeader)
+	there := len(e.Files) == 0 || (rep.view.isNumbered() && rep.earlierNumber(last) >= belowHeader)
+	return here && there && rep.to-rep.from >= minCopiedLines
 }
 
 // bestTarget returns the candidate whose references, at most room of them, would stand for the most lines.
@@ -197,9 +199,27 @@ func (r *result) withoutSurroundings(rep repeat) repeat {
 		for to > from+1 && r.lines[to-1].isBlank() {
 			to--
 		}
-		to--
+		to = r.declarationAbove(to-1, from)
 	}
 	return rep.part(min(from, rep.to-1), to)
+}
+
+// declarationAbove returns the line that opens the declaration in which line i stands, if that is near and not above
+// the line first. Otherwise it returns i. Without that line, i would seem to belong to whatever is shown further up.
+func (r *result) declarationAbove(i, first int) int {
+	const near = 6
+	for above := i; above >= max(first, i-near) && r.hint.Prints == shell.File; above-- {
+		body := r.lines[above].body
+		text := strings.TrimLeft(body, " \t")
+		isOutermost := text != "" && text == body
+		if strings.HasPrefix(text, "def ") || (isOutermost && isLetter(text[0])) {
+			return above
+		}
+		if isOutermost {
+			break
+		}
+	}
+	return i
 }
 
 // belowAnchor moves the start of rep, a part of whole, down until the line above it can be found in only one place
@@ -237,34 +257,4 @@ func (r *result) worthReferring(from, to int) bool {
 		size += len(strings.TrimSpace(r.lines[i].body))
 	}
 	return to-from >= MinLines && size >= minBytes
-}
-
-// words returns the reference that stands for rep. It has to explain itself, as some hosts show no prompt.
-func (r *result) words(rep repeat, handle string) string {
-	first, last := r.lines[rep.from].number, r.lines[rep.to-1].number
-	target := handleWords + handle
-	if !r.byNumber(rep) {
-		numbers := ""
-		if first > 0 {
-			numbers = sheet.Span(first, last) + ": "
-		}
-		return fmt.Sprintf("[%sthe %d lines that follow the line above in %s]", numbers, rep.to-rep.from, target)
-	}
-	earlierFirst := rep.earlierNumber(rep.from)
-	name := nameBeside(rep.view.Name, r.hint.path())
-	place := fmt.Sprintf("%s:%d-%d", name, earlierFirst, rep.earlierNumber(rep.to-1))
-	if earlierFirst == first && SameFile(rep.view.Name, r.hint.path()) {
-		return "[" + place + " same as in " + target + "]"
-	}
-	return "[" + sheet.Span(first, last) + " same as " + place + " in " + target + "]"
-}
-
-// nameBeside returns the shortest end of path that tells it from own, or its base name if they are one file.
-func nameBeside(path, own string) string {
-	name := baseName(path)
-	for !SameFile(path, own) && SameFile(name, own) && len(name) < len(path) {
-		folders := path[:len(path)-len(name)-1]
-		name = path[len(folders)-len(baseName(folders)):]
-	}
-	return name
 }

@@ -103,8 +103,10 @@ func readStep(step *engine.Step, details gjson.Result) {
 	}
 }
 
-// pageShare leaves room for a page's own notes, and for the versions of dsh that count in tokens.
-const pageShare = 2.0 / 3
-
-// pageBytes keeps a page below the spill limit, because one that dsh cut would have a hole in it.
-func pageBytes(details gjson.Result) int { return int(pageShare * float64(spillLimit(details))) }
+// pageBytes keeps a page below the spill limit, because one that dsh cut would have a hole in it. It leaves little
+// more than room for a page's notes, so that the rest of any file that dsh reads at once comes back at once.
+func pageBytes(details gjson.Result) int {
+	const usualLimit, noteBytes = 50_000, 500
+	limit := min(spillLimit(details), usualLimit)
+	return max(limit/2, limit-noteBytes)
+}
