@@ -38,15 +38,15 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 	}{
 		"stale output": {true, func(h *host) *item {
 			defer h.idle(8)
-			return h.report("coverage", 0, 100)
+			return h.report("coverage", 0, 150)
 		}},
 		"recent output": {false, func(h *host) *item {
 			defer h.idle(7)
-			return h.report("coverage", 0, 100)
+			return h.report("coverage", 0, 150)
 		}},
 		"small output": {false, func(h *host) *item {
-			defer h.idle(40)
-			return h.report("coverage", 0, 30)
+			defer h.idle(60)
+			return h.report("coverage", 0, 80)
 		}},
 		"a run that was repeated": {true, func(h *host) *item {
 			first := h.report("coverage", 0, 30)
@@ -73,7 +73,7 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 			return first
 		}},
 		"an open failure, though another followed it": {false, func(h *host) *item {
-			first := h.report("compile", 1, 100)
+			first := h.report("compile", 1, 150)
 			h.report("lint", 1, 100)
 			h.idle(60)
 			return first
@@ -84,8 +84,12 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 			h.idle(3)
 			return first
 		}},
+		"a file that was opened long ago": {true, func(h *host) *item {
+			defer h.idle(40)
+			return h.read("/p/ship.go", 0, goSource("Ship", 10))
+		}},
 		"a file that was opened": {false, func(h *host) *item {
-			defer h.idle(60)
+			defer h.idle(39)
 			return h.read("/p/ship.go", 0, goSource("Ship", 30))
 		}},
 		"a file that was printed": {true, func(h *host) *item {
@@ -114,7 +118,7 @@ func TestWhatGoesWithoutPressure(t *testing.T) {
 		}},
 		"instructions": {false, func(h *host) *item {
 			defer h.idle(60)
-			return h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(1, 100)})
+			return h.send(Call{Origin: Origin{Tool: Other}, Instructs: true, Output: prose(1, 150)})
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -189,9 +193,9 @@ func TestPaybackGoesByTheProvidersRule(t *testing.T) {
 		return requests
 	}
 	for model, want := range map[string][2]int{
-		"gpt-5.4":           {17, 21},  // Twice its own size at 0.9, against 0.1 a request.
-		"claude-opus-4-8":   {76, 88},  // Twice 3.5 times its size at 1.15, against 0.1 a request.
-		"deepseek-v4-flash": {94, 106}, // Twice its own size at 0.98, against 0.02 a request.
+		"gpt-5.4":           {21, 26},   // 2.5 times its own size at 0.9, against 0.1 a request.
+		"claude-opus-4-8":   {95, 110},  // 2.5 times 3.5 times its size at 1.15, against 0.1 a request.
+		"deepseek-v4-flash": {118, 132}, // 2.5 times its own size at 0.98, against 0.02 a request.
 		"claude-opus-5-5":   {150, 150},
 	} {
 		if got := goesAfter(model); got < want[0] || got > want[1] {

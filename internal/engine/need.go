@@ -17,12 +17,15 @@ const (
 	newestRequests = 3
 	// A result is recent until this many requests have passed without a use of it or of its file.
 	recentRequests = 8
+	// Hosts demand their own read before an edit, so that is how agents open the files that they mean to change.
+	// Such a read stays recent for longer.
+	openedRequests = 40
 	// A file is being worked on until this many have passed without an edit of it.
 	workingRequests = 20
 	// A stub costs about this much, so a result must be several times larger to be worth one.
 	stubTokens, minEvictedTokens = 70, 200
-	// A smaller result goes only under pressure, or when it is superseded.
-	smallTokens = 400
+	// A smaller output or search is often a finding that the agent will report at the end of its work.
+	findingTokens = 1000
 )
 
 // hindsight is what the rest of a conversation says about a result.
@@ -45,7 +48,7 @@ func (c *conversation) hindsight() *hindsight {
 		read: map[string][]fold.Span{}, ran: map[string]bool{},
 	}
 	for _, e := range slices.Backward(c.entries) {
-		if c.turn-e.Turn > workingRequests {
+		if c.turn-e.Turn > openedRequests {
 			break
 		}
 		isPlan := e.Tool == Other && e.Pinned
@@ -92,8 +95,8 @@ func (h *hindsight) need(e *entry) evict.Need {
 	// A result that refers to another is judged with it, however small it is.
 	standsAlone := len(e.Targets) == 0
 	tooSmall := standsAlone && e.Tokens < minEvictedTokens
-	small := standsAlone && e.Tokens < smallTokens
-	recent := min(h.turn-e.Turn, h.since(h.named, e)) < recentRequests
+	mayBeFinding := standsAlone && e.Prints&^shell.Caption != shell.File && e.Tokens < findingTokens
+	recent := min(h.turn-e.Turn, h.since(h.named, e)) < e.recentFor()
 	switch {
 	case e.Key == "" || e.Pinned || tooSmall || h.turn-e.Turn < newestRequests:
 		return evict.Pinned
@@ -103,7 +106,7 @@ func (h *hindsight) need(e *entry) evict.Need {
 		return evict.Pinned
 	case e.fails(), h.since(h.edited, e) < workingRequests, h.conversation.backsOff(e.Subject, evicting):
 		return evict.InUse
-	case recent, small, e.isOpenedFile():
+	case recent, mayBeFinding:
 		return evict.Wanted
 	}
 	return evict.Stale
@@ -158,9 +161,13 @@ func (e *entry) files() []string {
 	return e.Names
 }
 
-// isOpenedFile reports whether the host's own read tool showed the lines. Hosts demand that before an edit,
-// so it is how agents open the files that they mean to change.
-func (e *entry) isOpenedFile() bool { return e.Tool == Read && e.Stub == "" }
+// recentFor returns for how many requests after its last use a result counts as recent.
+func (e *entry) recentFor() int {
+	if e.Tool == Read && e.Stub == "" {
+		return openedRequests
+	}
+	return recentRequests
+}
 
 // fails reports whether the result is a program's failure. A search that finds nothing is none.
 func (e *entry) fails() bool {

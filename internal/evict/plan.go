@@ -14,7 +14,7 @@ type Need int
 const (
 	Superseded Need = iota // A later result says the same, more freshly.
 	Stale                  // It has long been unused.
-	Wanted                 // It is recent, small or an opened file, and goes only under pressure.
+	Wanted                 // It is recent or small, and goes only under pressure.
 	InUse                  // It is being worked on, and goes only to avoid the host's lossy summary.
 	Pinned                 // It never goes.
 )
@@ -51,7 +51,7 @@ const (
 	// A batch that frees less is not worth a change to history.
 	minBatchTokens = 4000
 	// A rewrite costs more than its price, since some of what went is asked for again and the conversation may end.
-	paybackFactor = 2
+	paybackFactor = 2.5
 	// Batches are this many requests apart, unless waiting would leave it to the host's lossy summary.
 	batchGap = 8
 )
@@ -121,7 +121,7 @@ func freed(items []Item, batch []int) (tokens int) {
 }
 
 // payback is the rent-or-buy rule: the spare items go, from some item on, once carrying them has cost
-// twice what rewriting the cache would. Of such starting points it takes the one that gains most.
+// paybackFactor times what rewriting the cache would. Of such starting points it takes the one that gains most.
 func payback(items []Item, s Situation) []int {
 	candidates := spare(items)
 	var batch []int
