@@ -1,4 +1,5 @@
 // pi lets an extension change a call's arguments, so there an edit that quotes a mask gets the real value back.
+import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { assertOnlyMasks, playMaskedEdits, textUnder } from '../lib/masked-edits.js'
@@ -12,6 +13,7 @@ test('pi: edits that quote a mask', { skip: !wanted }, async t => {
   await host.install()
   const [program, args] = pi[0].command()
   const agent = await host.boot([program, [...args, '--mode', 'json']])
+  assert.match(JSON.stringify(agent.request.body.messages), /Equal tags mean equal values/)
   const values = await playMaskedEdits(t, host, {
     read: path => agent.call('read', { path }),
     edit: (path, oldText, newText) => agent.call('edit', { path, edits: [{ oldText, newText }] }),

@@ -22,7 +22,7 @@ func (a *app) serveCommand() *cobra.Command {
 			options := a.options(host)
 			options.Tools = true
 			h, _ := known.Named(host)
-			options.ShortLived = h.ServesOnce
+			options.ShortLived, options.Restores = h.ServesOnce, h.Restores
 			options.CollectApart = nil // No call waits for it here, and only this process knows the host's keepDays.
 			e := engine.New(options)
 			go func() {

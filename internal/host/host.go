@@ -25,6 +25,8 @@ type Host struct {
 	Log *transcript.Format
 	// Evicts says that the host takes thresh's tools, and lets it replace old results.
 	Evicts bool
+	// Restores says that its plugin can give an edit its masked values back.
+	Restores bool
 	// ServesOnce says that its plugin starts a new `thresh serve` for each call.
 	ServesOnce bool
 	// Usage reads what the provider counted, as the host's plugin sends it.

@@ -82,7 +82,7 @@ func (c *conversation) counts() bool {
 func (c *conversation) scope() engine.Scope { return engine.Scope{Session: "replay", Cwd: c.Cwd} }
 
 func (c *conversation) apply(e transcript.Event) {
-	c.engine.Tools = c.host.Evicts
+	c.engine.Tools, c.engine.Restores = c.host.Evicts, c.host.Restores
 	switch e.Kind {
 	case transcript.Message:
 		c.addToBoth(e.Text, c.options.Count(e.Text))

@@ -45,9 +45,11 @@ export default async function thresh({ client, directory: cwd }) {
 
   /** A call that threw or was interrupted reaches no other hook. @param {Message[]} messages */
   async function maskErrors(messages) {
+    const session = messages[0]?.info.sessionID
     for (const { id, state } of messages.flatMap(message => message.parts)) {
       if (state?.error === undefined) continue
-      const masked = maskedErrors.get(id) ?? engine.mask({ cwd, texts: [state.error, state.metadata?.output ?? ''] })
+      const texts = [state.error, state.metadata?.output ?? '']
+      const masked = maskedErrors.get(id) ?? engine.mask({ session, cwd, texts })
       maskedErrors.set(id, masked)
       const [error, output] = await masked
       state.error = error

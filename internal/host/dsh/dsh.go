@@ -18,6 +18,7 @@ func Host() host.Host {
 		Dialect:   call.Dialect{Tools: tools(), ReadArguments: readArguments, Unwrap: unwrap},
 		Log:       logFormat(),
 		Evicts:    true,
+		Restores:  true,
 		ReadStep:  readStep,
 		PageBytes: pageBytes,
 

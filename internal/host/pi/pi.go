@@ -22,6 +22,7 @@ func Host() host.Host {
 		Dialect:  call.Dialect{Tools: tools(), Unnumbered: true, Unwrap: unwrap},
 		Log:      logFormat(),
 		Evicts:   true,
+		Restores: true,
 		ReadStep: readStep,
 
 		Usage:       usageFormat(),
