@@ -223,7 +223,7 @@ test('in Code Mode', async t => {
   })
 
   await t.test('its result is shortened, but retrieved text reaches the model whole', async () => {
-    const shown = await runCode(agent, `console.log(${head})`)
+    const shown = await runCode(agent, `console.log((${head}).repeat(3))`)
     assert.ok(shown.includes(log.error) && shown.length < 10_000, shown)
     const retrieve = lines => `await tools.evict_retrieve({ key: '${keyIn(shown)}', lines: '${lines}' })`
     const retrieved = await runCode(agent, `console.log(${retrieve('1-300')}); return ${retrieve('301-600')}`)

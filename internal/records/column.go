@@ -15,7 +15,7 @@ const (
 	maxSightings  = 32      // rows that are remembered for each of them
 	maxChanges    = 8       // a value that changes more often is no state
 	maxRepeats    = 16      // a column with more holds no ids
-	maxRemembered = 1 << 18 // ids, in all columns together
+	maxRemembered = 1 << 17 // ids, in all columns together
 	minIDBytes    = 4
 )
 
@@ -36,6 +36,9 @@ type tally[K comparable] struct {
 	entries []*tallied
 	byKey   map[K]*tallied
 	full    bool
+
+	last    *tallied // Most rows have the key of the row before.
+	lastKey K
 }
 
 type tallied struct {
@@ -44,7 +47,10 @@ type tallied struct {
 }
 
 func (t *tally[K]) add(key K, c cell) {
-	entry := t.byKey[key]
+	entry := t.last
+	if entry == nil || key != t.lastKey {
+		entry = t.byKey[key]
+	}
 	if entry == nil {
 		if len(t.entries) == maxTallied {
 			*t = tally[K]{full: true}
@@ -55,6 +61,9 @@ func (t *tally[K]) add(key K, c cell) {
 		}
 		entry = &tallied{}
 		t.byKey[key], t.entries = entry, append(t.entries, entry)
+	}
+	if entry != t.last {
+		t.last, t.lastKey = entry, key
 	}
 	entry.count++
 	if entry.count <= maxSightings {

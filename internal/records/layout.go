@@ -10,9 +10,8 @@ import (
 const (
 	absent = "-" // the cell of a key that a JSON object lacks
 
-	minRowsForExceptions = 10
-	minAddressBytes      = 12 // that an address adds to the value that it is built on
-	maxSources           = 24 // columns that are tried as the value within an address
+	minAddressBytes = 12 // that an address adds to the value that it is built on
+	maxSources      = 24 // columns that are tried as the value within an address
 )
 
 // A layout says where each column of a table is shown.
@@ -45,7 +44,7 @@ func (s *Set) layOut() *layout {
 	for _, c := range order {
 		usual, count := majority(rows, func(row int) string { return l.cell(row, c) })
 		present := l.presentRows(c)
-		hasExceptions := rows >= minRowsForExceptions && mostOf(count, rows)
+		hasExceptions := areExceptions(rows-count, rows)
 		switch {
 		case strings.Contains(l.names[c], "=") || l.sharesName(c):
 			l.listed = append(l.listed, c)
@@ -72,6 +71,13 @@ func (s *Set) layOut() *layout {
 	slices.Sort(l.listed)
 	slices.SortFunc(l.implied, func(a, b implied) int { return cmp.Compare(a.column, b.column) })
 	return l
+}
+
+// areExceptions reports whether so few rows differ from the usual value that they are easier to read
+// with it at their end than with a column of its own.
+func areExceptions(count, rows int) bool {
+	const rowsPerException = 200
+	return count <= max(fewRows, rows/rowsPerException) && mostOf(rows-count, rows)
 }
 
 func (l *layout) sharesName(column int) bool {
@@ -137,7 +143,7 @@ func (l *layout) placeConstant(column int, sources []int) {
 	switch {
 	case anchor >= 0:
 		l.implied = append(l.implied, implied{column, sources[anchor], value})
-	case mostOf(len(present), len(l.set.Rows)):
+	case areExceptions(len(l.set.Rows)-len(present), len(l.set.Rows)):
 		l.usual[column] = value
 	case 2*len(present) < len(l.set.Rows):
 		l.usual[column] = absent

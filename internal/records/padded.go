@@ -14,17 +14,22 @@ const (
 	gutterRows     = 200 // the first rows, from which the columns are learnt
 )
 
-// A grid is a way to count columns. A terminal gives a Chinese character two, but some tools pad as if it took one.
+// A grid is a way to count columns. A terminal gives a Chinese character two, but tools also pad by
+// characters or by bytes.
 type grid int
 
 const (
 	characters grid = iota
 	terminal
+	utf8Bytes
 )
 
 func (g grid) width(r rune) int {
-	if r < utf8.RuneSelf || g == characters || isBar(r) {
+	switch {
+	case r < utf8.RuneSelf || g == characters || isBar(r):
 		return 1
+	case g == utf8Bytes:
+		return utf8.RuneLen(r)
 	}
 	return runewidth.RuneWidth(r)
 }
@@ -87,13 +92,17 @@ func readPadded(lines []string, from int) (Table, bool) {
 		return Table{}, false
 	}
 	isWide := func(line string) bool { return utf8.RuneCountInString(line) < len(line) }
-	table, ok := terminal.readPadded(lines, from)
-	if (!ok || table.loose) && slices.ContainsFunc(lines[from:from+minTableRows], isWide) {
-		if other, found := characters.readPadded(lines, from); found && (!ok || len(other.Rows) > len(table.Rows)) {
-			return other, true
+	best, found := terminal.readPadded(lines, from)
+	// The right grid is the one that most rows fit.
+	if !slices.ContainsFunc(lines[from:min(len(lines), max(best.To+maxOddLines, from+minTableRows))], isWide) {
+		return best, found
+	}
+	for _, g := range [...]grid{characters, utf8Bytes} {
+		if table, ok := g.readPadded(lines, from); ok && (!found || len(table.Rows) > len(best.Rows)) {
+			best, found = table, true
 		}
 	}
-	return table, ok
+	return best, found
 }
 
 func (g grid) readPadded(lines []string, from int) (Table, bool) {
@@ -124,7 +133,15 @@ func (g grid) readPadded(lines []string, from int) (Table, bool) {
 	}
 	d := readRows(lines, from, from+1, split)
 	d.padded = true
+	// Between spaces, a value's own indentation cannot be told from padding, so its row stays as printed.
 	trimPadding(d.rows, false)
+	all := len(d.rows)
+	d.rows = slices.DeleteFunc(d.rows, func(row Row) bool {
+		return slices.ContainsFunc(row.Values, func(cell string) bool { return strings.HasPrefix(cell, " ") })
+	})
+	if len(d.rows) < all*3/4 {
+		return Table{To: d.To}, false // It is a tree, or the grid is wrong.
+	}
 	return d.finish(names)
 }
 
@@ -209,52 +226,8 @@ func (g grid) countFilled(counts []int, line string) {
 		}
 		counts[column]++
 		r, _ := utf8.DecodeRuneInString(line[offset:])
-		if column+1 < len(counts) && g.width(r) > 1 {
-			counts[column+1]++
+		for next := column + 1; next < min(len(counts), column+g.width(r)); next++ {
+			counts[next]++
 		}
 	}
-}
-
-// trimPadding takes the padding off each cell. In a column that is set to the left, further spaces before
-// a value are its own, and stay.
-func trimPadding(rows []Row, ruled bool) {
-	if len(rows) == 0 {
-		return
-	}
-	for c := range rows[0].Values {
-		margin, setLeft := marginOf(rows, c, ruled || c == 0)
-		for _, row := range rows {
-			cell := strings.TrimRight(row.Values[c], " ")
-			row.Values[c] = strings.TrimLeft(cell, " ")
-			if setLeft && cell != "" && !isNumeral(row.Values[c]) {
-				row.Values[c] = cell[margin:]
-			}
-		}
-	}
-}
-
-// marginOf returns the least indentation in a column, and whether its cells are set against that margin.
-// Where a column may hold a tree, they need not be for the most part.
-func marginOf(rows []Row, column int, mayNest bool) (margin int, setLeft bool) {
-	margin = maxLineBytes
-	cells, atMargin, firstWidth, setRight := 0, 0, 0, true
-	for _, row := range rows {
-		cell := strings.TrimRight(row.Values[column], " ")
-		if cell == "" {
-			continue
-		}
-		indent := len(cell) - len(strings.TrimLeft(cell, " "))
-		if indent < margin {
-			margin, atMargin = indent, 0
-		}
-		if indent == margin {
-			atMargin++
-		}
-		if cells == 0 {
-			firstWidth = runewidth.StringWidth(cell)
-		}
-		setRight = setRight && runewidth.StringWidth(cell) == firstWidth
-		cells++
-	}
-	return margin, !setRight && (mayNest || 2*atMargin > cells)
 }

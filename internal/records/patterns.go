@@ -27,8 +27,10 @@ func (l *wordedLine) word(place int) string { return l.words[place].in(l.text) }
 
 // LikeLines returns the lines that share a pattern with others, or nil if there are none.
 // Empty lines are passed over, so a caller blanks those that must stay as they are.
-func LikeLines(lines []string) *Set {
-	set := &Set{Rows: make([]Row, 0, len(lines))}
+func LikeLines(lines []string) *Set { return likeLines(lines, false) }
+
+func likeLines(lines []string, datesVary bool) *Set {
+	set := &Set{Rows: make([]Row, 0, len(lines)), datesVary: datesVary}
 	for _, group := range groupBySkeleton(lines) {
 		set.addPatterns(group, maxSplits)
 	}
@@ -78,7 +80,11 @@ func (s *Set) addPatterns(lines []*wordedLine, splits int) {
 	}
 	places := make([]variants, len(lines[0].words))
 	for place := range places {
-		places[place] = variantsAt(lines, place)
+		if s.datesVary && KeyOf(lines[0].word(place)).measure == instant {
+			places[place] = variants{others: len(lines)}
+		} else {
+			places[place] = variantsAt(lines, place)
+		}
 	}
 	if splits > 0 {
 		if parts := divide(lines, places); parts != nil {
@@ -134,6 +140,9 @@ func variantsAt(lines []*wordedLine, place int) variants {
 func (v variants) constant() bool { return len(v.words) == 1 }
 
 func (v variants) commonest() (text string, count int) {
+	if len(v.counts) == 0 {
+		return "", 0
+	}
 	count = slices.Max(v.counts)
 	return v.words[slices.Index(v.counts, count)], count
 }
@@ -197,7 +206,7 @@ func setAsideExceptions(lines []*wordedLine, places []variants) [][]*wordedLine 
 // Two words that go together are wording, where one alone may be a value such as a status.
 func settlesAnother(part []*wordedLine, places []variants, place int) bool {
 	for other, v := range places {
-		if other == place || v.constant() {
+		if other == place || len(v.words) <= 1 {
 			continue
 		}
 		_, count := majority(len(part), func(i int) string { return part[i].word(other) })

@@ -162,10 +162,13 @@ func TestAReaderRebuildsTables(t *testing.T) {
 		for i := range rapid.IntRange(12, 40).Draw(t, "rows") {
 			rows = append(rows, []string{fmt.Sprint(i), strings.Repeat("n", 1+r.IntN(9)), "paid", fmt.Sprint("n", i)})
 		}
+		style := rapid.SampledFrom([]string{"csv", "psql", "box", "padded"}).Draw(t, "style")
 		for _, cell := range rapid.SliceOfN(cells, 0, 4).Draw(t, "cells") {
+			if style == "padded" {
+				cell = strings.TrimSpace(cell) // Such a row would stay as printed.
+			}
 			rows[1+r.IntN(len(rows)-1)][1+r.IntN(3)] = cell
 		}
-		style := rapid.SampledFrom([]string{"csv", "psql", "box", "padded"}).Draw(t, "style")
 		printed := printTable(style, rows)
 		tables := Tables(printed)
 		if len(tables) != 1 || len(tables[0].Rows) != len(rows)-1 {

@@ -10,8 +10,9 @@ type Set struct {
 	Kinds []*Kind
 	Rows  []Row
 
-	noun  string // what a table's rows were, such as "JSON objects"; empty for like lines
-	loose bool   // lines that are not rows stand between a table's rows
+	noun      string // what a table's rows were, such as "JSON objects"; empty for like lines
+	datesVary bool   // More lines will follow, so a date is a value even if these lines all have the same.
+	loose     bool   // lines that are not rows stand between a table's rows
 }
 
 // A Kind is what some rows have in common. A table has one, and like lines have one for each pattern.

@@ -155,7 +155,7 @@ func BenchmarkStream(b *testing.B) {
 	r := rand.New(rand.NewPCG(1, 2))
 	var lines []string
 	for i := range 100_000 {
-		lines = append(lines, fmt.Sprintf(formats()[0], clock(i), r.IntN(1e9), "done", r.IntN(400)))
+		lines = append(lines, fmt.Sprintf(formats()[0], clock(i), r.IntN(1e9), fmt.Sprint("w", i%4), r.IntN(400)))
 	}
 	b.SetBytes(int64(sizeOf(lines)))
 	for b.Loop() {

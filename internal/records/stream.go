@@ -128,7 +128,7 @@ func (s *Stream) learnTable(lines []string) bool {
 }
 
 func (s *Stream) learnPatterns(lines []string) {
-	set := LikeLines(lines)
+	set := likeLines(lines, true)
 	if set == nil {
 		return
 	}

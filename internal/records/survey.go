@@ -172,7 +172,7 @@ func (c *column) appendFinds(finds []find, place int) []find {
 	highest, lowest := c.numbers.highest[0].cell, c.numbers.lowest[0].cell
 	areSerials := c.holdsIDs() && len(highest.value) == len(lowest.value) && c.measure != duration
 	if !c.isOrdered() && !areSerials {
-		finds = append(finds, find{highest, 1, place}, find{lowest, 1, place})
+		finds = append(finds, find{highest, 1, place}, find{lowest, 2, place})
 	}
 	above, below := c.numbers.outliers()
 	for _, outliers := range [][]reading{above, below} {

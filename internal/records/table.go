@@ -32,8 +32,13 @@ func Tables(lines []string) []Table {
 			continue
 		}
 		for _, read := range []func([]string, int) (Table, bool){readRuled, readDelimited, readPadded} {
-			if table, ok := read(lines, from); ok {
-				tables, from = append(tables, table), table.To-1
+			table, ok := read(lines, from)
+			if ok {
+				tables = append(tables, table)
+			}
+			// Lines that were read and turned down are not read again from each of their rows.
+			if table.To > from {
+				from = table.To - 1
 				break
 			}
 		}
@@ -43,7 +48,7 @@ func Tables(lines []string) []Table {
 
 // SpacesArePadding reports whether the table is lined up with spaces alone, and no cell has a run of its own.
 func (t Table) SpacesArePadding() bool {
-	hasSpaces := func(cell string) bool { return strings.Contains(cell, "  ") || strings.HasPrefix(cell, `" `) }
+	hasSpaces := func(cell string) bool { return strings.Contains(cell, "  ") }
 	holdsSuchCell := func(row Row) bool { return slices.ContainsFunc(row.Values, hasSpaces) }
 	return t.padded && !slices.ContainsFunc(t.Rows, holdsSuchCell)
 }

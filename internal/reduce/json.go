@@ -10,13 +10,14 @@ import (
 )
 
 const (
-	minJSONBytes     = 200
+	minGitHubBytes   = 200
+	minJSONBytes     = 1 << 10 // Less is quickly read as printed, and its layout may be what the agent is checking.
 	minToolJSONBytes = 2 << 10 // of a tool that is not a shell, whose JSON may be a file's text
 )
 
 // reduceJSON finds JSON documents and JSON lines, and literals as Python prints them.
 func reduceJSON(in Input, s *sheet.Sheet) bool {
-	if !in.mayHoldRows(s, minJSONBytes) {
+	if !in.mayHoldRows(s, minGitHubBytes) {
 		return false
 	}
 	documents := findDocuments(s)
@@ -25,7 +26,7 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 	rows := slices.DeleteFunc(slices.Clone(documents), func(d records.Document) bool {
 		return in.Exit != 0 && in.size <= in.Room && lineclass.Alarming(d.Raw)
 	})
-	if set := records.ObjectLines(rows); set != nil {
+	if set := records.ObjectLines(rows); set != nil && in.size >= minJSONBytes {
 		form := set.Brief()
 		found = in.size > in.Room || savesATenth(set, form)
 		if found {
@@ -36,7 +37,7 @@ func reduceJSON(in Input, s *sheet.Sheet) bool {
 		}
 	}
 	for _, d := range records.JoinStreams(documents) {
-		if s.Free(d.From) && len(d.Raw) >= minJSONBytes {
+		if s.Free(d.From) && len(d.Raw) >= minGitHubBytes {
 			found = reduceDocument(in, s, d) || found
 		}
 	}
@@ -78,7 +79,7 @@ func reduceDocument(in Input, s *sheet.Sheet, d records.Document) bool {
 	}
 	if pruned, _, ok := records.Parse(pruneGitHub(in, d.Raw)); ok {
 		shown.lean = pruned.Parts(in.nesting < maxNesting)
-	} else if isPlain && len(shown.parts[0].JSON) >= len(d.Raw) {
+	} else if len(d.Raw) < minJSONBytes || (isPlain && len(shown.parts[0].JSON) >= len(d.Raw)) {
 		return false // Left as it came, its line can still be referred to, or have its base64 cut.
 	}
 	s.Mark(d.From, d.To, sheet.Content)

@@ -91,6 +91,9 @@ func (d *documentData) show(s *sheet.Sheet) {
 	whole := func(part records.Part) []string { return slices.Concat(part.Form.Heading, part.Form.Rows) }
 	join := func(parts []records.Part) string {
 		var lines []string
+		if d.To > d.From+1 && len(parts) == 1 && parts[0].Table == nil {
+			lines = []string{"[JSON, shown without its line breaks and indentation]"}
+		}
 		for _, row := range d.rows(parts, whole) {
 			lines = append(lines, row.Text)
 		}

@@ -94,7 +94,7 @@ func TestDeepJSONIsLeftAlone(t *testing.T) {
 }
 
 func TestJSONThatMayBeAFileOrAFailureKeepsItsLines(t *testing.T) {
-	_, indented := nodes(t, 5)
+	_, indented := nodes(t, 9)
 	for command, exit := range map[string]int{"": 0, "python3 -m json.tool a.json": 0, "./status": 1} {
 		if got := shown(reduced(command, exit, indented)); got != indented {
 			t.Errorf("%q changed it to %s", command, got)
@@ -127,8 +127,8 @@ func TestPostedTextIsNotEchoed(t *testing.T) {
 }
 
 func TestJSONLinesMakeOneTable(t *testing.T) {
-	output := numbered(`{"number":%,"state":"OPEN","title":"Fix %","url":"https://github.com/o/r/pull/%"}`, 9)
-	checkShown(t, shown(reduced("gh pr list --json number,state,title,url --jq '.[]'", 0, output)), 300,
+	output := numbered(`{"number":%,"state":"OPEN","title":"Fix %","url":"https://github.com/o/r/pull/%"}`, 19)
+	checkShown(t, shown(reduced("gh pr list --json number,state,title,url --jq '.[]'", 0, output)), 400,
 		"state=OPEN\turl=https://github.com/o/r/pull/{number}]\nnumber title\n1 Fix 1\n", "9 Fix 9")
 }
 
@@ -142,4 +142,12 @@ func BenchmarkJSON(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestIndentationGoesOnlyFromLargerJSONAndWithANote(t *testing.T) {
+	settings := func(count int) string { return "{\n" + numbered(`  "setting%": true,`, count) + "  \"last\": 1\n}\n" }
+	if got := shown(reduced("./settings", 0, settings(30))); got != settings(30) {
+		t.Errorf("changed to %s", got)
+	}
+	checkShown(t, shown(reduced("./settings", 0, settings(90))), 1900, "without its line breaks and indentation]\n{\"")
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestAnOddLineUnderAHeaderStays(t *testing.T) {
@@ -41,5 +42,31 @@ func TestAFirstRowIsNotTakenForAHeader(t *testing.T) {
 	})
 	if got := within(0, "./units", 0, output); strings.Contains(got, "enabled=") {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+// No padding may pass for a value's own spaces, whichever way the tool counted its columns.
+func TestPaddingIsNeverTakenForAValue(t *testing.T) {
+	centred := func(text string) string {
+		pad := 12 - utf8.RuneCountInString(text)
+		return strings.Repeat(" ", pad/2) + text + strings.Repeat(" ", pad-pad/2)
+	}
+	for name, cell := range map[string]func(string) string{
+		"by characters": func(text string) string { return fmt.Sprintf("%-14s", text) },
+		"by bytes":      func(text string) string { return text + strings.Repeat(" ", 14-len(text)) },
+		"centred":       func(text string) string { return centred(text) + "|" },
+	} {
+		output := cell("id") + cell("name") + cell("city") + "n\n" + strings.Repeat("-", 44) + "\n" +
+			generate(90, func(i int, r *rand.Rand) string {
+				who, city := madeUpName(r), oneOf(r, "ber", "lima", "rio")
+				if i%10 == 9 {
+					who, city = "王芳", "ber"
+				}
+				return cell(fmt.Sprint(i)) + cell(who) + cell(city) + fmt.Sprint(i)
+			})
+		got := within(0, "./query", 0, output)
+		if !strings.Contains(got, "[90 rows") || !strings.Contains(got, "\n89 王芳 ber 89") || strings.Contains(got, `"`) {
+			t.Errorf("%s:\n%s", name, got)
+		}
 	}
 }
