@@ -16,6 +16,7 @@ const (
 	maxChanges    = 8       // a value that changes more often is no state
 	maxRepeats    = 16      // a column with more holds no ids
 	maxRemembered = 1 << 17 // ids, in all columns together
+	minHashBytes  = 7
 	minIDBytes    = 4
 )
 
@@ -94,6 +95,7 @@ func (t *tally[K]) rare(rows int) []*tallied {
 // A column surveys the values of one column, in memory that does not grow past a bound.
 type column struct {
 	rows    int
+	blanks  int // rows that have no value here
 	last    cell
 	values  tally[string]
 	shapes  tally[uint64]
@@ -126,10 +128,15 @@ func (c *column) add(value cell, remembered *int) {
 		}
 	}
 	c.last = value
+	if isBlank(value.value) {
+		c.blanks++
+	}
 	if !c.values.full {
 		c.values.add(value.value, value)
 	}
 	number, of, isNumber := c.reader.read(value.value)
+	// Among hashes, one may happen to hold only digits.
+	isNumber = isNumber && (len(value.value) < minHashBytes || c.rows-c.blanks < maxSightings || c.isNumeric())
 	if isNumber && c.numbers.count == 0 {
 		c.measure = of
 	}
@@ -145,6 +152,10 @@ func (c *column) add(value cell, remembered *int) {
 	if !c.shapes.full {
 		c.shapes.add(shape, value)
 	}
+}
+
+func isBlank(value string) bool {
+	return value == absent || value == `""` || value == "null" || value == "NULL" || value == "None"
 }
 
 // shapeOf tells apart values that are not written alike. It is never 0, which stands for a number.
@@ -173,7 +184,7 @@ func (c *column) addNumber(r reading) {
 }
 
 func (c *column) addID(value cell, remembered *int) {
-	if value.value == absent {
+	if isBlank(value.value) {
 		return
 	}
 	key := xxhash.Sum64String(value.value)
@@ -219,8 +230,8 @@ func (c *column) isAmount() bool {
 	return c.isNumeric() && (c.fractions || c.measure == timeOfDay || c.measure == instant)
 }
 
-// isNumeric reports whether the column holds numbers, but for exceptions.
-func (c *column) isNumeric() bool { return 2*c.numbers.count > c.rows }
+// isNumeric reports whether the column holds numbers, but for blanks and exceptions.
+func (c *column) isNumeric() bool { return 2*c.numbers.count > c.rows-c.blanks }
 
 // isOrdered reports whether the column's numbers run one way, as times and counters do.
 func (c *column) isOrdered() bool {
@@ -230,6 +241,6 @@ func (c *column) isOrdered() bool {
 
 // holdsIDs reports whether the column's values are meant to differ.
 func (c *column) holdsIDs() bool {
-	isShort := len(c.last.value) < minIDBytes && !c.isOrdered()
+	isShort := len(c.last.value) < minIDBytes && !isBlank(c.last.value) && !c.isOrdered()
 	return !c.notIDs && !c.isAmount() && !isShort && len(c.ids) > 0 && mostOf(len(c.ids), len(c.ids)+len(c.repeats))
 }

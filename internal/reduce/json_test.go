@@ -151,3 +151,16 @@ func TestIndentationGoesOnlyFromLargerJSONAndWithANote(t *testing.T) {
 	}
 	checkShown(t, shown(reduced("./settings", 0, settings(90))), 1900, "without its line breaks and indentation]\n{\"")
 }
+
+func TestAnOutlierInAFieldThatMostLinesLack(t *testing.T) {
+	output := generate(3000, func(i int, r *rand.Rand) string {
+		switch {
+		case i == 1501:
+			return `{"level":30,"id":1501,"bytes":950000000}`
+		case i > 100 && i%4 == 1:
+			return fmt.Sprintf(`{"level":30,"id":%d,"bytes":%d}`, i, 1_000_000+r.IntN(9000))
+		}
+		return fmt.Sprintf(`{"level":30,"id":%d}`, i)
+	})
+	checkShown(t, within(8<<10, "./serve", 0, output), 3000, "\n1501 bytes=950000000\n")
+}

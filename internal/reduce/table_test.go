@@ -65,7 +65,8 @@ func TestPaddingIsNeverTakenForAValue(t *testing.T) {
 				return cell(fmt.Sprint(i)) + cell(who) + cell(city) + fmt.Sprint(i)
 			})
 		got := within(0, "./query", 0, output)
-		if !strings.Contains(got, "[90 rows") || !strings.Contains(got, "\n89 王芳 ber 89") || strings.Contains(got, `"`) {
+		checkShown(t, got, len(output), "[90 rows", "\n89 王芳 ber 89")
+		if strings.Contains(got, `"`) {
 			t.Errorf("%s:\n%s", name, got)
 		}
 	}
