@@ -185,7 +185,7 @@ func (j *job) noteForLater(r *resultRecord, f form) {
 		r.Views = append(r.Views, written...)
 	}
 	if j.hint.Prints&shell.Diff != 0 {
-		r.Changes = fold.ChangesInDiff(text)
+		r.Changes = fold.ChangesInDiff(text[:min(len(text), j.threshold())]) // The model saw no more than that.
 	}
 
 	j.dropIdleNews(r)
