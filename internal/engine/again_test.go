@@ -55,6 +55,10 @@ func TestRunningAgainAfterAnEditIsNotAskingAgain(t *testing.T) {
 	h.bash("go test -v", 0, goTest())
 	h.edit(shipPath, "a", "b")
 	h.wants(h.bash("go test -v", 0, goTest()).text, "same output", "!TestFine7")
+	for range 3 {
+		h.read(shipPath, 0, goSource("Ship", 30))
+		h.bash("sed -i s/a/b/ "+shipPath, 0, "")
+	}
 	if h.repeatsBooked() > 0 {
 		t.Error("a repeat was booked")
 	}

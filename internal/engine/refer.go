@@ -179,6 +179,9 @@ func (j *job) noteForLater(r *resultRecord, f form) {
 	if j.hint.Prints&shell.Output != 0 {
 		r.Blamed = fold.BlameIn(text[:min(len(text), maxSettledBytes)])
 	}
+	if showsNoLine(text) {
+		r.Views = nil
+	}
 	var written []fold.View
 	r.Changes, written = j.changes()
 	if r.Handle == "" { // What a call wrote is news, but no reference may lead to it.
@@ -189,6 +192,14 @@ func (j *job) noteForLater(r *resultRecord, f form) {
 	}
 
 	j.dropIdleNews(r)
+}
+
+// showsNoLine reports whether an output is only a count, or a host's remark such as "(no output)".
+// Taken for a line of the file, it would look like a change.
+func showsNoLine(output string) bool {
+	output = strings.TrimSpace(output)
+	isRemark := strings.HasPrefix(output, "(") && strings.HasSuffix(output, "no output)")
+	return isRemark || strings.Trim(output, "0123456789") == ""
 }
 
 // dropIdleNews keeps the log small. News of a file matters only while a reference could lead to an older read of it.

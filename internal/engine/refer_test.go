@@ -76,6 +76,18 @@ func TestALineThatChangedBackIsShown(t *testing.T) {
 	}
 }
 
+func TestACommandThatShowsNoLineOfAFileLeavesItsReferences(t *testing.T) {
+	file := goSource("Ship", 30)
+	for command, output := range map[string]string{
+		"sed -i s/a/b/ ": "(no output)", "grep nothing ": "(no output)", "grep -c Ship ": "60\n",
+	} {
+		h := newHost(t, t.TempDir(), nil)
+		h.read(shipPath, 0, file)
+		h.bash(command+shipPath, 0, output)
+		h.wants(h.read(shipPath, 0, with(file, 76, "changed")).text, "same as")
+	}
+}
+
 func TestALineThatAnErrorNamesIsShown(t *testing.T) {
 	file := goSource("Ship", 30)
 	for _, message := range []string{

@@ -17,8 +17,20 @@ func (c Command) reads() bool {
 	return false
 }
 
+// editsInPlace reports whether c is a sed that changes its files, and so prints at most a complaint.
+func (c Command) editsInPlace() bool {
+	return strings.HasSuffix(c.Name(), "sed") && slices.ContainsFunc(c.Args[1:], func(arg string) bool {
+		letters, isFlag := strings.CutPrefix(arg, "-")
+		hasShortFlag := isFlag && strings.HasPrefix(strings.TrimLeft(letters, "Ersz"), "i")
+		return hasShortFlag || strings.HasPrefix(arg, "--in-place")
+	})
+}
+
 // reading is the intent of a program that prints files. A log counts as output, unless sed picks lines from it.
 func (c Command) reading() Intent {
+	if c.editsInPlace() {
+		return Intent{Prints: Output}
+	}
 	files := c.files()
 	if len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !IsLog(file) }) {
 		if _, ranged := c.lineRange(); !ranged || c.Name() != "sed" {
