@@ -155,6 +155,9 @@ func squeezeSpaces(text string) string {
 // they save. The lines of other patterns stay as they were printed. lines are all that the model will see.
 func (s *Set) Abbreviate(limit int, lines []string) int {
 	gains := s.gains()
+	for _, kind := range s.differingInPadding() {
+		gains[kind] = 0
+	}
 	chosen := slices.DeleteFunc(slices.Clone(s.Kinds), func(k *Kind) bool { return gains[k] <= 0 })
 	slices.SortStableFunc(chosen, func(a, b *Kind) int { return cmp.Compare(gains[b], gains[a]) })
 	free := freeLetters(lines)
@@ -193,6 +196,22 @@ func (s *Set) gains() map[*Kind]int {
 		}
 	}
 	return gains
+}
+
+// differingInPadding returns the patterns that a reader could tell from another only by counting tabs or spaces.
+// They cannot be made one, since a run of tabs may be padding or may be empty cells.
+func (s *Set) differingInPadding() []*Kind {
+	var kinds []*Kind
+	first := map[string]*Kind{}
+	for _, kind := range s.Kinds {
+		words := strings.Join(strings.Fields(kind.Pattern), " ")
+		if other := first[words]; other == nil {
+			first[words] = kind
+		} else if other.Pattern != kind.Pattern {
+			kinds = append(kinds, other, kind)
+		}
+	}
+	return kinds
 }
 
 // freeLetters returns the letters that no line has as its first word.

@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"thresh/internal/lineclass"
@@ -11,7 +12,7 @@ import (
 
 const (
 	minLikeBytes   = 2 << 10 // Less is quickly read as it was printed.
-	minTokensSaved = 300
+	minTokensSaved = 400
 	maxPatterns    = 8 // A reader keeps about this many in mind.
 )
 
@@ -94,10 +95,7 @@ func findLikeLines(in Input, s *sheet.Sheet) bool {
 		patterns *= 3 // Many patterns are still better than a sample.
 	}
 	saved := set.Abbreviate(patterns, all)
-	first, last := set.Rows[0].At, set.Rows[len(set.Rows)-1].At
-	// A few rows of values among many other lines would be hard to place.
-	const bytesPerTokenSaved = 14
-	pays := saved >= minTokensSaved && saved*bytesPerTokenSaved >= len(strings.Join(free[first:last+1], ""))
+	pays := saved >= minTokensSaved && isMostlyPatterned(set, free, saved)
 	// A list of names or paths gains little from a pattern, and is no log.
 	isLog := in.limitsLog(set) && !in.data.holdsTable && (pays || set.IsTimed())
 	lines := &lineData{set: set, form: set.Brief(), takesLabels: true, isLog: isLog}
@@ -106,6 +104,23 @@ func findLikeLines(in Input, s *sheet.Sheet) bool {
 	}
 	in.data.add(lines)
 	return true
+}
+
+// isMostlyPatterned reports whether patterns cover three quarters of the stretch from the first row to the last,
+// and save a fifth of its tokens. Rows of values among many other lines would be hard to place.
+func isMostlyPatterned(set *records.Set, lines []string, saved int) bool {
+	covered, size := 0, 0
+	for _, row := range set.Rows {
+		if row.Kind.Letter != "" {
+			covered += len(row.Text)
+		}
+	}
+	lines = lines[set.Rows[0].At : set.Rows[len(set.Rows)-1].At+1]
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line == "" })
+	for _, line := range lines {
+		size += len(line)
+	}
+	return 4*covered >= 3*size && 5*saved >= tokensOf(lines)
 }
 
 // takesLabel reports whether the label of line i is better said in its pattern, as a service's name is.

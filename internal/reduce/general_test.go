@@ -147,6 +147,10 @@ func TestWhatWouldGainLittleStaysAsPrinted(t *testing.T) {
 		"CSV": func(i int, r *rand.Rand) string {
 			return fmt.Sprintf("%d,%s,%d", i, madeUpName(r), r.IntN(999))
 		},
+		"tabs as padding": func(i int, r *rand.Rand) string {
+			const format = "example.test/shop/internal/orders/ledger.go:%d:\t%s%s%d.0%%"
+			return fmt.Sprintf(format, i, madeUpName(r), oneOf(r, "\t", "\t\t"), r.IntN(99))
+		},
 		"prose": func(_ int, r *rand.Rand) string {
 			return strings.Join([]string{"fix", madeUpName(r), madeUpName(r), "in", madeUpName(r)}, " ")
 		},
