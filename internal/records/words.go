@@ -90,6 +90,11 @@ func digitsEnd(text string, i int) int {
 // appendParts appends a word in two parts if it is a date with a time, or a folder with a name.
 // The first part is often the same on every line. Where it is not, the pattern joins them again.
 func appendParts(words []word, line string, from, to int) []word {
+	// A port belongs with its host, not with the path after it.
+	port := digitsEnd(line, from)
+	if from > 0 && line[from-1] == ':' && port > from && port+1 < to && line[port] == '/' {
+		words, from = append(words, word{int32(from), int32(port)}), port+1
+	}
 	text := line[from:to]
 	cut := strings.LastIndexByte(text, '/')
 	if isDigit(text[0]) {

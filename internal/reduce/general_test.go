@@ -179,3 +179,10 @@ func BenchmarkLog(b *testing.B) {
 		})
 	}
 }
+
+func TestAPortStaysWithItsHost(t *testing.T) {
+	output := generate(90, func(i int, r *rand.Rand) string {
+		return fmt.Sprintf("[GET] http://127.0.0.1:8080/%s/%d => [200] OK", madeUpName(r), i)
+	})
+	checkShown(t, within(0, "./requests", 0, output), 1200, "http://127.0.0.1:8080/{1} =>")
+}
