@@ -49,7 +49,8 @@ func readerPatterns() map[string]*regexp.Regexp {
 		"same":   regexp.MustCompile(`^\[(.+):(\d+)-(\d+) same as in result #(\w+)\]$`),
 		"moved":  regexp.MustCompile(`^\[lines (\d+)-\d+ same as (.+):(\d+)-(\d+) in result #(\w+)\]$`),
 		"follow": regexp.MustCompile(
-			`^\[(?:lines (\d+)-(\d+)|the next (\d+) lines) are as in result #(\w+), where they follow the same line\]$`),
+			`^\[(?:lines (\d+)-(\d+)|the next (\d+) lines) ` +
+				`are as in result #(\w+), where they follow the same line\]$`),
 		"same run": regexp.MustCompile(
 			`^\[same output as the last (?:run|(\d+) runs)(?:, shown in result #(\w+)| of this command)\]$`),
 	}
