@@ -146,7 +146,7 @@ func (u *user) sandbox() (asUser func(line string) result) {
 		if cmd.ProcessState == nil {
 			u.Skip("cannot run as another user:", err)
 		}
-		return result{stdout.String(), stderr.String(), exitCode(err)}
+		return result{stdout.String(), ownWords(stderr.String()), exitCode(err)}
 	}
 }
 

@@ -105,7 +105,12 @@ func (u *user) run(stdin string, argv ...string) result {
 	cmd := u.command(argv...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	code := exitCode(cmd.Run())
-	return result{stdout.String(), stderr.String(), code}
+	return result{stdout.String(), ownWords(stderr.String()), code}
+}
+
+// ownWords leaves out what Go adds to stderr under -cover, when a test has taken away the right to write.
+func ownWords(stderr string) string {
+	return regexp.MustCompile(`(?m)^error: coverage .*\n+`).ReplaceAllString(stderr, "")
 }
 
 func (u *user) bash(line string) result { return u.run("", "bash", "-c", line) }
