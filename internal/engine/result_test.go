@@ -86,11 +86,17 @@ func TestEveryFormatIsMaskedInEveryTool(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	for _, c := range masktest.Cases(8) {
 		half := len(c.Secret) / 2
-		for _, text := range []string{c.Text, strings.Replace(c.Text, c.Secret, c.Secret[:half]+"\x1b[1m"+c.Secret[half:], 1)} {
+		coloured := strings.Replace(c.Text, c.Secret, c.Secret[:half]+"\x1b[1m"+c.Secret[half:], 1)
+		for _, text := range []string{c.Text, coloured} {
 			lines := strings.Split(text, "\n")
 			for _, it := range []*item{
-				h.bash("./deploy", 0, text+"\n"), h.bash("grep -rn . conf", 0, numbered("conf/app:%d:%s\n", 1, lines)), h.read("conf/app", 0, lines),
-				h.send(Call{Origin: Origin{Tool: Grep}, Output: "Found some\n\nconf/app\n" + numbered("Line %d: %s\n", 1, lines)}),
+				h.bash("./deploy", 0, text+"\n"),
+				h.bash("grep -rn . conf", 0, numbered("conf/app:%d:%s\n", 1, lines)),
+				h.read("conf/app", 0, lines),
+				h.send(Call{
+					Origin: Origin{Tool: Grep},
+					Output: "Found some\n\nconf/app\n" + numbered("Line %d: %s\n", 1, lines),
+				}),
 			} {
 				if got := strings.ReplaceAll(it.text, "\x1b[1m", ""); strings.Contains(got, c.Secret) {
 					t.Errorf("%s, in %s %s:\n%s", c.Kind, it.call.Tool, it.call.Command, got)
@@ -156,7 +162,8 @@ func TestWhatIsOnlyMasked(t *testing.T) {
 
 func TestAMaskInTheCommandDoesNotHideWhatItDoes(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
-	if it := h.bash("GH_TOKEN="+masktest.Fill(5, "ghp_‹a36›")+" cat fixture.txt", 0, goTest()); it.text != it.call.Output {
+	it := h.bash("GH_TOKEN="+masktest.Fill(5, "ghp_‹a36›")+" cat fixture.txt", 0, goTest())
+	if it.text != it.call.Output {
 		t.Errorf("a file became\n%s", it.text)
 	}
 }
@@ -201,14 +208,17 @@ func TestASpillFileIsReadWholeAndMasked(t *testing.T) {
 	writeFile(t, spill, whole)
 	call := Call{
 		Origin: Origin{Tool: Bash, Command: "./build --token=" + secret, Exit: new(3), Tail: "[exit code: 3]"},
-		Output: whole[len(whole)-64_000:], Full: []Part{{File: spill}, {Text: "[stderr]\nbye\n"}}, Caps: Caps{Limit: 50_000},
+		Output: whole[len(whole)-64_000:], Full: []Part{{File: spill}, {Text: "[stderr]\nbye\n"}},
+		Caps: Caps{Limit: 50_000},
 	}
 	text := h.send(call).text
 	h.wants(text, "error: bad token [masked github-token", "bye\n[exit code: 3]")
-	if got := h.must(retrieveTool, "key", sheet.KeyIn(text), "lines", "200002-200003"); got != "step 200000\nstep 200001\n" || len(text) > 9000 {
+	got := h.must(retrieveTool, "key", sheet.KeyIn(text), "lines", "200002-200003")
+	if got != "step 200000\nstep 200001\n" || len(text) > 9000 {
 		t.Errorf("retrieved %q from a result of %d bytes", got, len(text))
 	}
-	if r := h.records[0]; r.Kind != ledger.Result || r.Before > 25_000 || r.After >= r.Before || strings.Contains(r.Label, secret) {
+	if r := h.records[0]; r.Kind != ledger.Result || r.Before > 25_000 || r.After >= r.Before ||
+		strings.Contains(r.Label, secret) {
 		t.Errorf("booked %+v", r)
 	}
 	_ = filepath.WalkDir(h.Store.Dir, func(path string, _ fs.DirEntry, _ error) error {
@@ -244,8 +254,9 @@ func TestPastTheStoresLimitBothEndsAreKept(t *testing.T) {
 		return io.LimitReader(&repeater{line: line}, int64(size/len(line)*len(line)))
 	}
 	var out strings.Builder
-	_, err := h.Stream(Call{Origin: Origin{Tool: Bash}}, io.MultiReader(strings.NewReader("first\n"), filler(maxStoredBytes),
-		strings.NewReader("error: in the lost middle\n"), filler(8<<20), strings.NewReader("last\n")), func() *int { return nil }, &out)
+	output := io.MultiReader(strings.NewReader("first\n"), filler(maxStoredBytes),
+		strings.NewReader("error: in the lost middle\n"), filler(8<<20), strings.NewReader("last\n"))
+	_, err := h.Stream(Call{Origin: Origin{Tool: Bash}}, output, func() *int { return nil }, &out)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -263,7 +274,8 @@ func TestBlobsAreCutAndMarked(t *testing.T) {
 	data := make([]byte, 6000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	blob := base64.StdEncoding.EncodeToString(data)
-	text := h.read("/p/logo.css", 0, []string{".logo {", "  background: url(data:image/png;base64," + blob + ");", "  top: 0;", "}"}).text
+	rule := []string{".logo {", "  background: url(data:image/png;base64," + blob + ");", "  top: 0;", "}"}
+	text := h.read("/p/logo.css", 0, rule).text
 	h.wants(text, "base64,"+blob[:20], "bytes cut by thresh]);", "!"+blob[100:120], "  top: 0;")
 	h.wants(h.must(retrieveTool, "key", sheet.KeyIn(text)), blob)
 }
@@ -271,7 +283,8 @@ func TestBlobsAreCutAndMarked(t *testing.T) {
 func TestMaskKeepsTheTextsApart(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	got := h.Mask(Call{}, []string{"", "a\nb\n", "token " + masktest.Fill(3, "ghp_‹a36›"), "last\n"})
-	if len(got) != 4 || got[0] != "" || got[1] != "a\nb\n" || !strings.HasPrefix(got[2], "token [masked ") || got[3] != "last\n" {
+	if len(got) != 4 || got[0] != "" || got[1] != "a\nb\n" ||
+		!strings.HasPrefix(got[2], "token [masked ") || got[3] != "last\n" {
 		t.Errorf("got %q", got)
 	}
 	if got := h.Mask(Call{}, []string{"nothing", "here"}); got != nil {
@@ -284,13 +297,18 @@ func FuzzResult(f *testing.F) {
 	f.Add("nl -ba a.go | sed -n '2,9p'", numbered("%6d\t%s\n", 2, goSource("A", 4)), uint8(1))
 	f.Add("", numbered("%d: %s\n", 1, goSource("A", 9)), uint8(2))
 	f.Add("go test -v", goTest("TestA"), uint8(0))
-	h := newHost(f, f.TempDir(), map[string]any{"maskThresholdBytes": 1000.0, "previewBytes": 400.0, "maskSecrets": false})
+	h := newHost(f, f.TempDir(), map[string]any{
+		"maskThresholdBytes": 1000.0, "previewBytes": 400.0, "maskSecrets": false,
+	})
 	f.Fuzz(func(t *testing.T, command, output string, tool uint8) {
-		origin := Origin{Tool: []call.Kind{Bash, Bash, Read, Grep, Glob, Edit, Other}[tool%7], Command: command, Path: "a.go"}
+		kinds := []call.Kind{Bash, Bash, Read, Grep, Glob, Edit, Other}
+		origin := Origin{Tool: kinds[int(tool)%len(kinds)], Command: command, Path: "a.go"}
 		s := h.shaper(h.profile(""), origin)
 		s.session, s.refers, s.hint.Files = true, true, []string{"a.go"}
 		first := s.attempt(output)
-		s.earlier = []*entry{{resultRecord: resultRecord{callRecord: callRecord{ID: "0"}, Shown: Shown{Views: first.Views, Handle: "ab123"}, Files: s.hint.Files}}}
+		s.earlier = []*entry{{resultRecord: resultRecord{
+			callRecord: callRecord{ID: "0"}, Shown: Shown{Views: first.Views, Handle: "ab123"}, Files: s.hint.Files,
+		}}}
 		for _, f := range []form{first, s.attempt(output)} {
 			if len(f.text) > len(fold.HandleMark("ab123")+"\n"+output) {
 				t.Errorf("%d bytes grew to %d", len(output), len(f.text))
@@ -319,7 +337,8 @@ func BenchmarkResultInALongConversation(b *testing.B) {
 }
 
 func TestARangeOfAJobsLogKeepsEveryLineButNotItsTimes(t *testing.T) {
-	log := "2027-01-02T08:00:10.1234567Z ##[group]Run make\n" + numbered("2027-01-02T08:00:11.1234567Z step %d %s\n", 1, make([]string, 30))
+	log := "2027-01-02T08:00:10.1234567Z ##[group]Run make\n" +
+		numbered("2027-01-02T08:00:11.1234567Z step %d %s\n", 1, make([]string, 30))
 	h := newHost(t, t.TempDir(), nil)
 	if got := h.bash("sed -n 1,31p job.log", 0, log).text; !strings.Contains(got, "\nstep 17 \n") {
 		t.Errorf("got\n%s", got)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"thresh/internal/call"
 	"thresh/internal/hook"
 	"thresh/internal/host/codex"
 )
@@ -151,6 +152,44 @@ func TestGeminiGetsNoReadThatCouldFail(t *testing.T) {
 			}
 			r.lacks(r.send("gemini shell", geminiRun(output+"\ntoken "+secret, "")).Get("reason").Str, secret)
 		})
+	}
+}
+
+func TestGeminiIsNotRefusedAWriteOverAFileThatItSawWhole(t *testing.T) {
+	code := source("price", 1900)
+	for name, test := range map[string]struct {
+		text, transcript string
+		cut              bool
+	}{
+		"as usual":                {text: code, transcript: "chats/session.jsonl", cut: true},
+		"with CRLF":               {text: strings.ReplaceAll(code, "\n", "\r\n"), transcript: "chats/session.jsonl"},
+		"with nowhere to hand it": {text: code, transcript: "elsewhere.jsonl"},
+	} {
+		r := newRig(t)
+		path := r.write("big.go", test.text)
+		read := r.send("gemini read", fields{
+			"transcript_path":      filepath.Join(r.home, test.transcript),
+			"tool_input.file_path": path, "tool_response.llmContent": test.text,
+		})
+		write := r.send("gemini read", fields{
+			"hook_event_name": "BeforeTool", "tool_name": "write_file",
+			"tool_input": fields{"file_path": path, "content": "package main\n"},
+		})
+		cut, refused := read.Get(geminiPath).Exists(), write.Get("decision").Str == "deny"
+		if cut != test.cut || refused != test.cut || (r.saved() > 0) != test.cut {
+			t.Errorf("%s: cut: %v, refused: %v, saved: %d", name, cut, refused, r.saved())
+		}
+	}
+}
+
+func TestCodexsOlderShellToolGivesItsCommandAsAList(t *testing.T) {
+	h, _ := Named("codex")
+	for list, want := range map[string]string{`["bash","-lc","ls | wc"]`: "ls | wc", `["cat","a","b"]`: "cat a b"} {
+		c := call.Call{Origin: call.Origin{Name: "shell"}, Input: []byte(`{"command":` + list + `}`)}
+		h.DecodeCall(&c)
+		if c.Command != want {
+			t.Errorf("%s gave %q", list, c.Command)
+		}
 	}
 }
 
