@@ -68,6 +68,7 @@ func BenchmarkRepeats(b *testing.B) {
 		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----\n", "password =\n", "a",
 		"a,password\n", "name: password\n", "kind: Secret\n", "a$\n", "a\\\n", "00000000: 61\n", "cGFzc3dvcmQ9",
 		"a.key:",
+		`a\n`,
 	} {
 		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {
 			benchmarkReader(b, strings.Repeat(unit, benchSize/4/len(unit)))

@@ -3,14 +3,13 @@ package mask
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"iter"
 	"sort"
 	"strings"
 	"unicode/utf8"
 )
 
-// This file reads the parts of a text that are another text in disguise: base64, hex, lines
-// continued with a backslash, and what cat -A prints. The rules then run on what was meant.
+// This file reads the parts of a text that are another text in disguise, so that the rules can run on
+// what was meant. It decodes base64 and hex itself; dump.go and linebreaks.go have the other disguises.
 
 const (
 	// openingChars of an encoding must decode to text before the rest is tried.
@@ -98,7 +97,8 @@ func (s *scanner) decodings() []decoding {
 	if !s.clues.marksLineEnds {
 		found = appendMarkedLines(found, s.text)
 	}
-	return appendDumps(appendContinuedLines(found, s.text), s.text, s.clues.dumps)
+	found = appendEscapedTexts(appendContinuedLines(found, s.text), s.text)
+	return appendDumps(found, s.text, s.clues.dumps)
 }
 
 // noteEncoded looks at a run of tokenChar for the start of a text in base64 or hex.
@@ -188,64 +188,4 @@ func decodeRows(text string, start int) (d decoding, end int) {
 	}
 	d.text, d.encoded = view(data), true
 	return d, end
-}
-
-// withoutLineEndMarks turns what cat -A adds into blanks and line ends of the same length, so that offsets hold.
-func withoutLineEndMarks(text string) string {
-	text = strings.ReplaceAll(text+"\n", "^M$\n", "\r\r\r\n")
-	text = strings.ReplaceAll(text, "^M\n", "\r\r\n")
-	text = strings.ReplaceAll(text, "$\n", "\r\n")
-	text = strings.ReplaceAll(text, "^I", "\t\t")
-	return strings.ReplaceAll(text[:len(text)-1], "M-oM-;M-?", "         ") // a byte-order mark
-}
-
-// appendMarkedLines adds each run of lines that end in $, as it would read if cat -A had printed it.
-func appendMarkedLines(found []decoding, text string) []decoding {
-	for start, end := range runsOfLines(text, "$\n") {
-		whole := piece{0, end - start, start, end}
-		found = append(found, decoding{text: withoutLineEndMarks(text[start:end]), pieces: []piece{whole}})
-	}
-	return found
-}
-
-// appendContinuedLines adds each run of lines that end in a backslash, joined to the line after it.
-func appendContinuedLines(found []decoding, text string) []decoding {
-	for _, ending := range [...]string{"\\\n", "\\\r\n"} {
-		for start, end := range runsOfLines(text, ending) {
-			var d decoding
-			var joined []byte
-			end += len(ahead(text, end, lookBehind))
-			for line := range strings.Lines(text[start:end]) {
-				part := strings.TrimSuffix(line, ending)
-				d.pieces = append(d.pieces, piece{len(joined), len(joined) + len(part), start, start + len(part)})
-				joined, start = append(joined, part...), start+len(line)
-			}
-			d.text = view(joined)
-			found = append(found, d)
-		}
-	}
-	return found
-}
-
-// runsOfLines yields the start and end of each run of lines with that ending.
-func runsOfLines(text, ending string) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for end := 0; ; {
-			i := strings.Index(text[end:], ending)
-			if i < 0 {
-				return
-			}
-			start := strings.LastIndexByte(text[:end+i], '\n') + 1
-			end = start
-			for line := range strings.Lines(text[start:]) {
-				if !strings.HasSuffix(line, ending) {
-					break
-				}
-				end += len(line)
-			}
-			if !yield(start, end) {
-				return
-			}
-		}
-	}
 }

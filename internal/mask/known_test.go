@@ -3,6 +3,7 @@ package mask_test
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -82,6 +83,15 @@ func TestAValueIsMaskedInAnEncodingAtAnyAlignment(t *testing.T) {
 		if left := unmasked(reading("").Text(text)); strings.Contains(left, hex.EncodeToString([]byte(secret[8:12]))) {
 			t.Fatalf("hex, after %d bytes: %q is left", shift, left)
 		}
+	}
+}
+
+func TestAFileInBase64InJSONIsLookedInto(t *testing.T) {
+	secret := masktest.Fill(1, "‹P30›")
+	encoded := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("# A note.\n", 6) + "DB_PASSWORD=" + secret))
+	got := reading("").Text(fmt.Sprintf(`{"content": %q}`, wrap(encoded, 60)))
+	if strings.Contains(got, encoded[100:110]) || strings.Contains(got, encoded[124:134]) || !json.Valid([]byte(got)) {
+		t.Error(got)
 	}
 }
 

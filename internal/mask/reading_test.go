@@ -87,6 +87,8 @@ func TestANameInTheBlockOrHeaderCounts(t *testing.T) {
 		"INSERT INTO users (id, password, note) VALUES (1, '«‹P12›»', 'a, (b'), (2, '«‹P14›»', '‹P12›');",
 		"INSERT INTO `users` (`id`, `api_key`) VALUES\n(1, '«‹h32›»'),\n(2, '«‹h32›»');",
 		"COPY public.users (id, password) FROM stdin;\n1\t«‹P12›»\n\\.",
+		`{"content": "user,password\nann,«‹P12›»\n", "build": "‹P12›"}`,
+		`{"text": "variable \"db_password\" {\r\n  default = \"«‹P12›»\"\r\n}"}`,
 		"name,pass,fail\nunit,120345,0",
 		"id,password_hash\n1,‹h64›",
 		"user, password, host\nuser2, cfg.password1, host3",

@@ -1,0 +1,95 @@
+package mask
+
+import (
+	"iter"
+	"strings"
+)
+
+// This file decodes text whose line breaks are marked, continued or escaped.
+
+// withoutLineEndMarks turns what cat -A adds into blanks and line ends of the same length, so that offsets hold.
+func withoutLineEndMarks(text string) string {
+	text = strings.ReplaceAll(text+"\n", "^M$\n", "\r\r\r\n")
+	text = strings.ReplaceAll(text, "^M\n", "\r\r\n")
+	text = strings.ReplaceAll(text, "$\n", "\r\n")
+	text = strings.ReplaceAll(text, "^I", "\t\t")
+	return strings.ReplaceAll(text[:len(text)-1], "M-oM-;M-?", "         ") // a byte-order mark
+}
+
+// appendMarkedLines adds each run of lines that end in $, as it would read if cat -A had printed it.
+func appendMarkedLines(found []decoding, text string) []decoding {
+	for start, end := range runsOfLines(text, "$\n") {
+		whole := piece{0, end - start, start, end}
+		found = append(found, decoding{text: withoutLineEndMarks(text[start:end]), pieces: []piece{whole}})
+	}
+	return found
+}
+
+// appendContinuedLines adds each run of lines that end in a backslash, joined to the line after it.
+func appendContinuedLines(found []decoding, text string) []decoding {
+	for _, ending := range [...]string{"\\\n", "\\\r\n"} {
+		for start, end := range runsOfLines(text, ending) {
+			var d decoding
+			var joined []byte
+			end += len(ahead(text, end, lookBehind))
+			for line := range strings.Lines(text[start:end]) {
+				part := strings.TrimSuffix(line, ending)
+				d.pieces = append(d.pieces, piece{len(joined), len(joined) + len(part), start, start + len(part)})
+				joined, start = append(joined, part...), start+len(line)
+			}
+			d.text = view(joined)
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// runsOfLines yields the start and end of each run of lines with that ending.
+func runsOfLines(text, ending string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for end := 0; ; {
+			i := strings.Index(text[end:], ending)
+			if i < 0 {
+				return
+			}
+			start := strings.LastIndexByte(text[:end+i], '\n') + 1
+			end = start
+			for line := range strings.Lines(text[start:]) {
+				if !strings.HasSuffix(line, ending) {
+					break
+				}
+				end += len(line)
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// appendEscapedTexts adds each string literal that holds several lines, as an API gives a file in JSON.
+// The escapes become blanks and line ends of the same length, so that offsets hold.
+func appendEscapedTexts(found []decoding, text string) []decoding {
+	for end := 0; ; {
+		i := strings.Index(text[end:], `\n`)
+		if i < 0 {
+			return found
+		}
+		start := end + i
+		for start > end && !endsLiteral(text, start-1) {
+			start--
+		}
+		for end += i; end < len(text) && !endsLiteral(text, end); {
+			end++
+		}
+		if strings.Contains(strings.TrimSuffix(text[start:end], `\n`), `\n`) {
+			lines := strings.ReplaceAll(strings.ReplaceAll(text[start:end], `\r\n`, "\r\r\r\n"), `\n`, "\r\n")
+			lines = strings.ReplaceAll(strings.ReplaceAll(lines, `\"`, ` "`), `\t`, " \t")
+			found = append(found, decoding{text: lines, pieces: []piece{{0, end - start, start, end}}})
+		}
+	}
+}
+
+func endsLiteral(text string, i int) bool {
+	return text[i] == '\n' || (text[i] == '"' && at(text, i-1) != '\\')
+}
