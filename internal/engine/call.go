@@ -110,10 +110,23 @@ func masksAsWords(line string) string {
 	return line
 }
 
+const maxLabelBytes = 200
+
 // labelOf names the call for people.
 func labelOf(o Origin) string {
-	const maxBytes = 200
-	return sheet.Clip(cmp.Or(o.Command, o.Path, o.Name, string(o.Tool)), maxBytes)
+	return sheet.Clip(cmp.Or(o.Command, o.Path, o.Name, string(o.Tool)), maxLabelBytes)
+}
+
+// searchLabel is labelOf for a host's own search, which is known by what it looked for.
+func searchLabel(o Origin, pattern string) string {
+	if pattern == "" {
+		return labelOf(o)
+	}
+	label := string(o.Tool) + " `" + pattern + "`"
+	if o.Path != "" {
+		label += " in " + o.Path
+	}
+	return sheet.Clip(label, maxLabelBytes)
 }
 
 // isInstruction reports whether the result tells the agent what to do: a skill, a plan, the user's answer.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"thresh/internal/reduce"
 	"thresh/internal/sheet"
 	"thresh/internal/tokens"
 )
@@ -57,6 +58,7 @@ func (s *shaper) ensureKept(f *form, text string) bool {
 }
 
 // causeIsKnown is false for a failure whose cause nothing has recognised, because then any line may be the cause.
+// Passing tests are the exception: if more follows their verdict, the cause is there.
 func (s *shaper) causeIsKnown(page *sheet.Sheet) bool {
-	return !s.origin.Failed() || page.Has(sheet.Failure)
+	return !s.origin.Failed() || page.Has(sheet.Failure) || reduce.GoesOnAfterPasses(page)
 }

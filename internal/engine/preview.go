@@ -75,7 +75,7 @@ func (s *shaper) describe(text string, page *sheet.Sheet, key string, lines fold
 		if s.hint.Prints&shell.Output == 0 {
 			page = sheet.New(text)
 		}
-		s.digestOutput(&stored, page)
+		s.digestOutput(&stored, page, text)
 		return stored
 	}
 	number := 0
@@ -84,31 +84,48 @@ func (s *shaper) describe(text string, page *sheet.Sheet, key string, lines fold
 		number++
 	}
 	stored.digest = source
+	if s.hint.Prints == shell.File && s.hint.First <= 1 && shell.IsLog(s.hint.File) {
+		s.digestLog(&stored, s.withoutGutter(text))
+	}
 	return stored
 }
 
-func (s *shaper) digestOutput(stored *storedText, page *sheet.Sheet) {
+// digestLog has the read of a log digested as a program's output, unless it is rows and tells of no failed run.
+func (s *shaper) digestLog(stored *storedText, text string) {
+	asOutput := *s
+	asOutput.hint.Prints = shell.Output
+	page := sheet.New(text)
+	asOutput.reduce(page)
+	if !evict.SurveysRows(stored.digest) || evict.ShowsFailedRun(page) {
+		asOutput.digestOutput(stored, page, text)
+	}
+}
+
+// digestOutput digests page, which was made of text. An excerpt has no text.
+func (s *shaper) digestOutput(stored *storedText, page *sheet.Sheet, text string) {
 	stored.failed = s.hint.Prints&shell.Output != 0 && (s.origin.Failed() || evict.ShowsFailedRun(page))
-	run := evict.Run{Key: stored.key, Failed: stored.failed, HoldsSource: s.hint.Prints&shell.Source != 0}
+	run := evict.Run{Key: stored.key, Text: text, Failed: stored.failed, HoldsSource: s.hint.Prints&shell.Source != 0}
 	stored.digest = evict.DigestOutput(page, run)
 }
 
 // stub returns the stub of a text, which says what has become of it.
 func (s *shaper) stub(stored storedText, fate string) string {
 	stub := stored.stub
-	// A new result stands right under its call, and its preview has the lines that a summary of output quotes.
+	// A new result stands right under its call, so it needs no label.
 	if fate == evict.Evicted {
 		stub.Origin = s.label
 	}
-	if _, isSource := stored.digest.(evict.SourceDigest); isSource || fate != evict.Previewed {
+	if fate == evict.Previewed {
+		stub.Summary = stored.digest.Overview()
+	} else {
 		stub.Summary = stored.digest.Summary()
 	}
 	if lines := stored.lines; lines.First > 0 && s.hint.Prints == shell.File {
 		names := strings.Split(s.hint.File, "/")
-		file := strings.Join(names[max(0, len(names)-stubPathElements):], "/")
-		stub.Origin = file + " " + sheet.Span(lines.First, lines.Last)
+		stub.Origin = strings.Join(names[max(0, len(names)-stubPathElements):], "/")
+		stub.Range = sheet.Span(lines.First, lines.Last)
 		if lines.First > 1 {
-			stub.Origin += " (stored as 1-" + strconv.Itoa(stub.Lines) + ")"
+			stub.Range += ", stored as 1-" + strconv.Itoa(stub.Lines)
 		}
 	}
 	size := s.profile.Settings.StubMaxBytes

@@ -46,6 +46,9 @@ func (e *Engine) begin(call Call) *job {
 	labelled := call.Origin
 	labelled.Command = withoutFedText(call.Command, "…")
 	j.label, j.session, j.limit = labelOf(labelled), call.Session != "", call.Limit
+	if call.Tool == Grep || call.Tool == Glob {
+		j.label = searchLabel(call.Origin, m.Text(call.Argument("pattern", "query", "regex").Str))
+	}
 
 	givesTextBack := isOurs(&call) || call.Retrieved || j.hint.Recall != nil
 	j.pinned = givesTextBack || call.MaskOnly || isInstruction(&call, j.hint)

@@ -96,7 +96,7 @@ func (j *job) describeSpooled(s *spool, key string) storedText {
 		stored.lines = fold.Span{First: j.hint.First, Last: j.hint.First + s.stub.Lines - 1}
 	}
 	if s.excerpt != nil {
-		j.digestOutput(&stored, j.reduceExcerpt(s.excerpt))
+		j.digestOutput(&stored, j.reduceExcerpt(s.excerpt), "")
 	}
 	return stored
 }

@@ -41,7 +41,7 @@ func TestEvictToolResult(t *testing.T) {
 		t.Fatalf("%d replacements, want 2", n)
 	}
 	h.wants(answer, fmt.Sprintf("frees about %d tokens", before-tokens.Estimate(first.text)))
-	h.wants(first.text, "p/ship.go lines 1-300", "has Ship0, Ship1", retrieveTool)
+	h.wants(first.text, "p/ship.go, lines 1-300", "has Ship0, Ship1", retrieveTool)
 	h.wants(run.text, "go test -v ./...", "FAIL\texample.com/money")
 	h.wants(h.must(evictTool, "targets", first.text), "already evicted")
 	h.restart()

@@ -14,6 +14,8 @@ import (
 type Digest interface {
 	// Summary says what the text holds, in a few short lines.
 	Summary() string
+	// Overview is what a stub says above a preview. It leaves out what the preview's own lines tell.
+	Overview() string
 	// Preview returns the most useful lines, within budget bytes, and how many of the text's
 	// opening lines are among them in full. With fill, it uses the budget even on lines that say nothing new.
 	Preview(t sheet.Ticket, budget int, fill bool) (text string, opening int)
@@ -31,7 +33,12 @@ func NewSourceDigest(h fold.Hint, budget int) SourceDigest {
 	// The opening holds more than the budget, since its lines shrink when they are laid out.
 	switch h.Prints &^ shell.Caption {
 	case shell.File, shell.Diff:
-		return &outline{opening: opening{hint: h, room: 2 * budget}, declares: language(h)}
+		file := outline{opening: opening{hint: h, room: 2 * budget}, declares: language(h)}
+		// A survey numbers rows from 1, so it suits only a text that starts where its file does.
+		if h.Prints == shell.File && h.First <= 1 && shell.IsDataName(h.File) {
+			return &dataFile{outline: file}
+		}
+		return &file
 	case shell.Matches, shell.Paths:
 		return &tally{opening: opening{hint: h, room: 4 * budget}, counts: map[string]*int{}}
 	}
@@ -39,7 +46,10 @@ func NewSourceDigest(h fold.Hint, budget int) SourceDigest {
 }
 
 // gapBytes is about what the marker for a gap costs.
-const gapBytes = 44
+const gapBytes = 52
+
+// leftOut is what the marker says of a gap.
+func leftOut(first, last int) string { return sheet.Span(first, last) + " left out" }
 
 // maxRowBytes is the most that a preview shows of one line.
 const maxRowBytes = 1000

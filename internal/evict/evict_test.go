@@ -112,7 +112,7 @@ func FuzzPreview(f *testing.F) {
 	f.Add(strings.Repeat("ok 1\n", 90)+"error: x\n\tat y\n"+strings.Repeat("ok 2\n", 90), uint8(0))
 	f.Add(strings.Repeat("a/b.go:1:x\nLine 2: y\n", 60), uint8(1))
 	f.Add(strings.Repeat("func (a) b() {\n}\nclass C:\n# d\n", 60), uint8(2))
-	gap := regexp.MustCompile(`^\[thresh ` + key + `: lines? (\d+)(?:-(\d+))?\]$`)
+	gap := regexp.MustCompile(`^\[thresh ` + key + `: lines? (\d+)(?:-(\d+))? left out\]$`)
 	f.Fuzz(func(t *testing.T, text string, kind uint8) {
 		const budget = 600
 		prints := []shell.Content{shell.Output, shell.Matches, shell.File, shell.Paths, shell.Diff}[kind%5]

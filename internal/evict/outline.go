@@ -2,6 +2,7 @@ package evict
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"thresh/internal/fold"
@@ -13,6 +14,8 @@ const (
 	maxDeclarations = 4096
 	maxHeadingBytes = 90
 	maxSummaryNames = 12
+	// A host puts at most this many lines of its own above a file's first.
+	maxEnvelopeLines = 3
 )
 
 // A declaration is a heading in the outline, with the lines that belong to it.
@@ -29,6 +32,7 @@ type outline struct {
 	declarations []declaration
 	open         []int // The declarations that have not ended.
 	envelope     int   // How many lines the host has put above the file's first.
+	numbered     bool  // The file's lines have numbers in front.
 	preamble     int   // The line where the comments above the next declaration start.
 }
 
@@ -38,8 +42,8 @@ func (o *outline) Add(line int, text string) {
 	if o.hint.Gutter != fold.NoGutter || o.hint.Numbered {
 		number, rest := fold.SplitGutter(body)
 		body = rest
-		if number == 1 && o.envelope == 0 {
-			o.envelope = line
+		if number == max(1, o.hint.First) && !o.numbered && line <= maxEnvelopeLines {
+			o.envelope, o.numbered = line, true
 		}
 	}
 	if len(o.declarations) == maxDeclarations || len(body) > maxRowBytes {
@@ -72,7 +76,7 @@ func isPreamble(text string) bool {
 	return isDecorator || text == "*" || hasAnyPrefix(text, "//", "/*", "* ", "*/", "#[")
 }
 
-func (o *outline) Summary() string {
+func (o *outline) Overview() string {
 	if slices.ContainsFunc(o.rows, func(row string) bool { return strings.Contains(row, "\x00") }) {
 		return "binary data"
 	}
@@ -82,12 +86,25 @@ func (o *outline) Summary() string {
 			names = append(names, name)
 		}
 	}
-	if len(names) > 0 {
-		return "has " + sheet.Clip(strings.Join(names, ", "), 2*maxQuoteBytes)
+	if len(names) == 0 {
+		return ""
+	}
+	if len(o.declarations) > maxSummaryNames {
+		names = append(names, "…")
+	}
+	return "has " + sheet.Clip(strings.Join(names, ", "), maxListBytes)
+}
+
+func (o *outline) Summary() string {
+	if overview := o.Overview(); overview != "" {
+		return overview
 	}
 	for _, row := range o.rows[min(o.envelope, len(o.rows)):] {
-		if _, body := fold.SplitGutter(row); len(strings.TrimSpace(body)) > minUsefulBytes {
-			return "starts: " + sheet.Clip(strings.TrimSpace(body), maxQuoteBytes)
+		if o.numbered {
+			_, row = fold.SplitGutter(row)
+		}
+		if text := strings.TrimSpace(row); len(text) > minUsefulBytes {
+			return "starts: " + sheet.Clip(text, maxQuoteBytes)
 		}
 	}
 	return ""
@@ -117,7 +134,7 @@ func (o *outline) Preview(t sheet.Ticket, budget int, fill bool) (string, int) {
 	if shown == o.lines {
 		return first, min(shown, o.whole)
 	}
-	what, list := sheet.Span(shown+1, o.lines), o.list(shown, budget-len(first))
+	what, list := leftOut(shown+1, o.lines), o.list(shown, budget-len(first))
 	if list != "" {
 		what += "; their outline follows"
 	}
@@ -138,6 +155,9 @@ func (o *outline) list(shown, room int) string {
 				text = name
 			}
 			_, span, _ := strings.Cut(sheet.Span(d.first-o.envelope, d.last-o.envelope), " ")
+			if d.last == o.lines && o.hint.Gutter != fold.NoGutter {
+				span = strconv.Itoa(d.first-o.envelope) + "-" // The host may have stopped before its end.
+			}
 			row := span + " " + sheet.Clip(text, maxHeadingBytes) + "\n"
 			size += len(row)
 			if size <= room {

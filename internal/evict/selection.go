@@ -18,7 +18,7 @@ type selection struct {
 
 func newSelection(o *output, t sheet.Ticket) *selection {
 	end := o.page.Number(o.page.Len())
-	gap := len(t.Marker(sheet.Span(end, end+1))) + 1
+	gap := len(t.Marker(leftOut(end, end+1))) + 1
 	return &selection{output: o, ticket: t, chosen: make([]bool, len(o.rows)), spent: gap, gap: gap}
 }
 
@@ -133,8 +133,8 @@ func (s *selection) gapMarker(from, to int) string {
 	}
 	// A reducer may have put a list of rows at one line, and then the stored text has no such rows to point at.
 	if from > 0 && s.rows[from-1].Line == s.rows[to-1].Line && !s.rows[from-1].Marker {
-		return s.ticket.Marker("this list goes on")
+		return s.ticket.Marker("more of this list left out")
 	}
 	first := s.page.Number(s.rows[from].Line)
-	return s.ticket.Marker(sheet.Span(first, max(first, s.page.Number(next)-1)))
+	return s.ticket.Marker(leftOut(first, max(first, s.page.Number(next)-1)))
 }

@@ -14,7 +14,8 @@ const (
 
 // A Stub describes a text that is stored, and not in the context whole.
 type Stub struct {
-	Origin  string // The command line, or the file and range.
+	Origin  string // The command line, or the file.
+	Range   string // The lines of that file, such as "lines 1-300". It takes the place of their count.
 	Bytes   int64
 	Lines   int
 	Missing int64 // How many bytes the store left out of the middle.
@@ -31,6 +32,11 @@ const (
 // Text returns the stub in at most size bytes. The key and the way back are never clipped.
 func (s Stub) Text(t sheet.Ticket, fate string, size int) string {
 	facts := Size(s.Bytes) + ", " + sheet.Count(s.Lines, "line")
+	if s.Range != "" && fate == Previewed {
+		facts = "only part of " + s.Range + " (" + Size(s.Bytes) + ") is shown"
+	} else if s.Range != "" {
+		facts = s.Range + ", " + Size(s.Bytes)
+	}
 	if s.Missing > 0 {
 		facts += ", both ends stored, " + Size(s.Missing) + " between them lost"
 	}

@@ -71,6 +71,8 @@ func (t *tally) placeOf(text string) (place string, counted bool) {
 	return "", false
 }
 
+func (t *tally) Overview() string { return t.Summary() }
+
 func (t *tally) Summary() string {
 	if t.total == 0 {
 		return ""
@@ -124,5 +126,5 @@ func (t *tally) Preview(ticket sheet.Ticket, budget int, _ bool) (string, int) {
 	if shown == t.lines {
 		return first, 0
 	}
-	return first + ticket.Marker(sheet.Span(shown+1, t.lines)+about) + "\n" + counts.String() + closing, 0
+	return first + ticket.Marker(leftOut(shown+1, t.lines)+about) + "\n" + counts.String() + closing, 0
 }

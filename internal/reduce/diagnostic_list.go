@@ -11,6 +11,8 @@ const (
 	systemNotes = "notes in system headers"
 	// minSharing is how many diagnostics must have a message or path in common for it to be said once.
 	minSharing = 3
+	// Up to this many diagnostics keep their paths, since a file and line are easier to use when they stand together.
+	fewDiagnostics = 12
 )
 
 // dropSystemNotes drops the overloads that a C++ compiler tried in the standard library, and its
@@ -108,7 +110,7 @@ func sharePaths(in Input, s *sheet.Sheet, list []diagnostic) {
 		case path == "":
 			continue
 		case headed && to-from > 1: // pyright and gcc have named it already
-		case to-from >= minSharing && strings.ContainsAny(path, `/\`):
+		case to-from >= minSharing && len(list) > fewDiagnostics && strings.ContainsAny(path, `/\`):
 			s.Insert(list[from].from, path+":")
 		default:
 			continue

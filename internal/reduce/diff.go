@@ -24,13 +24,10 @@ func reduceDiffs(in Input, s *sheet.Sheet) bool {
 	prints := shell.Understand(in.Pipelines).Prints
 	mayBePatchFile := prints&shell.Diff == 0 || like(in.Line, "*.patch*", "*.diff*")
 	verbatim := prints&(shell.File|shell.Matches) != 0 && mayBePatchFile
-	first := true
 	return sections(s, func(i int) int {
 		switch line := s.Line(i); {
 		case like(line, "diff --git *", "diff --cc *"):
-			end := readFileDiff(in, s, i, first, verbatim)
-			first = false
-			return end
+			return readFileDiff(in, s, i, verbatim)
 		case like(line, "--- *") && like(s.Line(i+1), "+++ *") && like(s.Line(i+2), "@@ -#*"):
 			s.Mark(i, i+2, sheet.Content)
 			return i + 2
@@ -43,8 +40,8 @@ func reduceDiffs(in Input, s *sheet.Sheet) bool {
 	})
 }
 
-// readFileDiff reads one file's part of a git diff. The first keeps its heading, which shows what the rest are.
-func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int {
+// readFileDiff reads one file's part of a git diff.
+func readFileDiff(in Input, s *sheet.Sheet, from int, verbatim bool) int {
 	heading := s.Line(from)
 	file := sameFile(heading)
 	body, deleted := from+1, false
@@ -59,12 +56,7 @@ func readFileDiff(in Input, s *sheet.Sheet, from int, first, verbatim bool) int 
 		return hunks.end
 	}
 	if file != "" {
-		if short := "diff " + file; !first {
-			s.Reformat(from, short)
-		} else {
-			s.Reformat(from, "diff --git {a,b}/"+file)
-			s.Trim(from, short, "diff headers")
-		}
+		s.Reformat(from, "diff --git {a,b}/"+file)
 	}
 	for i := from + 1; i < body; i++ {
 		switch line := s.Line(i); {

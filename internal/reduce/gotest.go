@@ -19,7 +19,7 @@ type goTestRun struct {
 	failures []sheet.Block
 	passed   []int // The lines of passing packages.
 
-	namesPasses bool
+	namesTests, namesSubtests bool // The passing ones are shown.
 }
 
 func reduceGoTest(in Input, s *sheet.Sheet) bool {
@@ -28,7 +28,10 @@ func reduceGoTest(in Input, s *sheet.Sheet) bool {
 		return false
 	}
 	run := goTestRun{in: in, s: s, running: map[string][]sheet.Block{}}
-	run.namesPasses = in.namesPasses(in.count("--- PASS: * (#s)"), in.has("FAIL\t*", "--- FAIL: *"))
+	passes, subtests := in.count("--- PASS: * (#s)"), in.count("--- PASS: */* (#s)")
+	run.namesSubtests = in.namesPasses(passes, in.has("FAIL\t*", "--- FAIL: *"))
+	// Tests that were picked by name are named, however many subtests they have.
+	run.namesTests = run.namesSubtests || (passes-subtests <= maxPickedPasses && in.picksTests())
 	for i := 0; i < s.Len(); {
 		end := i + 1
 		for end < s.Len() && !run.isOwn(end) {
@@ -115,13 +118,16 @@ func (run *goTestRun) read(i, end int) {
 	case '?':
 		run.s.Drop(i, "packages without tests")
 	case 'P':
-		coverage := run.in.text(i + 1)
+		coverage, what := run.in.text(i+1), passingTests
+		if run.namesTests {
+			what = testProgress // The marker must not say that the tests in view were cut.
+		}
 		if !like(run.in.text(end), "ok  \t*") {
 			run.s.Mark(i, i+1, sheet.Verdict)
 		} else if like(coverage, "coverage: *") && strings.HasSuffix(run.in.text(end), coverage) {
-			run.s.Drop(i+1, passingTests)
+			run.s.Drop(i+1, what)
 		}
-		run.s.Drop(i, passingTests)
+		run.s.Drop(i, what)
 	case 'o':
 		run.passed = append(run.passed, i)
 		run.endPackage(false)
@@ -132,10 +138,14 @@ func (run *goTestRun) read(i, end int) {
 }
 
 func (run *goTestRun) endTest(result sheet.Block, outcome string) {
+	named, what := run.namesTests, passingTests
+	if named && strings.Contains(result.Name, "/") {
+		named, what = run.namesSubtests, "passing subtests"
+	}
 	for _, b := range run.running[result.Name] {
 		switch {
-		case b.To == b.From+1 && outcome == "PASS" && !run.namesPasses:
-			run.s.Drop(b.From, passingTests)
+		case b.To == b.From+1 && outcome == "PASS" && !named:
+			run.s.Drop(b.From, what)
 		case b.To == b.From+1:
 			run.s.Drop(b.From, testProgress)
 		case outcome == "FAIL" && b.To == result.From:
@@ -147,8 +157,8 @@ func (run *goTestRun) endTest(result sheet.Block, outcome string) {
 	delete(run.running, result.Name)
 	if outcome == "FAIL" {
 		run.failures = append(run.failures, result)
-	} else if outcome == "PASS" && !run.namesPasses {
-		run.s.DropOne(result.From, passingTests)
+	} else if outcome == "PASS" && !named {
+		run.s.DropOne(result.From, what)
 	}
 }
 

@@ -7,33 +7,23 @@ import (
 	"thresh/internal/sheet"
 )
 
-// The columns of `ls -l` before the name.
-const (
-	modeColumn = iota
-	linksColumn
-	ownerColumn // with the group
-	sizeColumn
-	timeColumn
-	lsColumns
-)
-
-// minAlike is how many entries of a kind make up for the line that says what they share.
-const minAlike = 3
+// minAlike is how many files must be alike before a line says what they share. A shorter listing is plainest as it is.
+const minAlike = 8
 
 // An entry is a row of `ls -l`.
 type entry struct {
-	line    int
-	columns [lsColumns]string
-	name    string
+	line             int
+	access           string // It holds the mode, the count of links, the owner and the group.
+	size, time, name string
 }
 
-// reduceLongListing says once what the files, and the folders, of `ls -l` have in common.
+// reduceLongListing says once what most files of `ls -l` have in common. Every other row stays whole.
 func reduceLongListing(in Input, s *sheet.Sheet) bool {
 	if !in.has("-r*", "dr*", "lrw*") || !in.mayBeFrom("ls") {
 		return false
 	}
 	return sections(s, func(from int) int {
-		kinds := map[byte][]entry{}
+		var files []entry
 		to := from
 		for ; s.Free(to); to++ {
 			e, ok := parseEntry(s.Line(to))
@@ -41,60 +31,50 @@ func reduceLongListing(in Input, s *sheet.Sheet) bool {
 				break
 			}
 			e.line = to
-			kinds[s.Line(to)[0]] = append(kinds[s.Line(to)[0]], e)
-			tighten(s, to, strings.Join(e.columns[:], " ")+" "+e.name)
+			if e.access[0] == '-' {
+				files = append(files, e)
+			}
+			tighten(s, to, e.access+" "+e.size+" "+e.time+" "+e.name)
 		}
 		s.Mark(from, to, sheet.Content)
-		shareColumns(s, from, "files (size, name)", "", kinds['-'])
-		shareColumns(s, from, "folders/", "/", kinds['d'])
+		shareColumns(s, from, files)
 		return to
 	})
 }
 
-// shareColumns says above line top what most entries have in each column, and leaves that out of their rows.
-func shareColumns(s *sheet.Sheet, top int, kind, suffix string, entries []entry) {
-	if len(entries) < minAlike {
+// shareColumns says above line top what most files have in common, and leaves that out of their rows.
+func shareColumns(s *sheet.Sheet, top int, files []entry) {
+	alike := largestGroup(files, func(e entry) string { return e.access })
+	if len(alike) < minAlike {
 		return
 	}
-	var usual [lsColumns]string
-	for c := range usual {
-		if c != sizeColumn || suffix != "" { // a file's size is always shown
-			usual[c] = commonest(entries, c)
+	sameTime := largestGroup(alike, func(e entry) string { return e.time })
+	// A file of another time would have to stay whole, so the time is said once only if nearly all share it.
+	if others := len(alike) - len(sameTime); others <= len(alike)/4 {
+		s.Insert(top, "[a row of just size and name is a file with "+alike[0].access+", dated "+sameTime[0].time+"]")
+		for _, e := range sameTime {
+			s.Reformat(e.line, e.size+" "+e.name)
 		}
+		return
 	}
-	s.Insert(top, kind+", unless shown: "+describe(usual, [lsColumns]string{}, ""))
-	for _, e := range entries {
-		s.Reformat(e.line, describe(e.columns, usual, strings.TrimSuffix(e.name, suffix)+suffix))
+	s.Insert(top, "[a row of just size, date and name is a file with "+alike[0].access+"]")
+	for _, e := range alike {
+		s.Reformat(e.line, e.size+" "+e.time+" "+e.name)
 	}
 }
 
-// describe writes the columns that differ from usual, then the name.
-func describe(columns, usual [lsColumns]string, name string) string {
-	parts := make([]string, 0, lsColumns+1)
-	for c, value := range columns {
-		if value != usual[c] && c == linksColumn {
-			parts = append(parts, "links="+value)
-		} else if value != usual[c] {
-			parts = append(parts, value)
-		}
-	}
-	if name != "" {
-		parts = append(parts, name)
-	}
-	return strings.Join(parts, " ")
-}
-
-// commonest returns the value that most entries have in a column, or "" if no two agree.
-func commonest(entries []entry, column int) string {
-	counts, best, most := map[string]int{}, "", 1
+// largestGroup returns the most entries that have the same key.
+func largestGroup(entries []entry, key func(entry) string) []entry {
+	groups := map[string][]entry{}
+	var largest []entry
 	for _, e := range entries {
-		value := e.columns[column]
-		counts[value]++
-		if counts[value] > most {
-			best, most = value, counts[value]
+		group := append(groups[key(e)], e)
+		groups[key(e)] = group
+		if len(group) > len(largest) {
+			largest = group
 		}
 	}
-	return best
+	return largest
 }
 
 // parseEntry reads a row with ls's default or long-iso time. Any other is left as it is.
@@ -107,16 +87,18 @@ func parseEntry(line string) (e entry, ok bool) {
 		word, line, _ = strings.Cut(strings.TrimLeft(line, " "), " ")
 		return word
 	}
-	e.columns = [lsColumns]string{next(), next(), next() + " " + next(), next(), next() + " " + next()}
-	time := &e.columns[timeColumn]
-	if !like(*time, "#-#-# #:#") {
-		*time += " " + next()
-		if !like(*time, "* # #:#", "* # #", "# * #:#", "# * #") {
+	mode, links, owner, group := next(), next(), next(), next()
+	e.access = mode + " " + links + " " + owner + " " + group
+	e.size = next()
+	e.time = next() + " " + next()
+	if !like(e.time, "#-#-# #:#") {
+		e.time += " " + next()
+		if !like(e.time, "* # #:#", "* # #", "# * #:#", "# * #") {
 			return e, false
 		}
 	}
 	e.name = line
-	return e, line != "" && like(e.columns[linksColumn], "#") && like(e.columns[sizeColumn], "#*")
+	return e, line != "" && like(links, "#") && like(e.size, "#*")
 }
 
 // A folderListing is a run of names from plain ls, and the folder that the line above it names, if any.

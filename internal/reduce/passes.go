@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"thresh/internal/sheet"
 	"thresh/internal/shell"
 )
 
@@ -18,7 +19,30 @@ const (
 // Beside a failure, a few that nobody asked for would only distract.
 func (in Input) namesPasses(passes int, failed bool) bool {
 	few := passes <= fewPasses && !failed && in.Exit == 0
-	return few || in.searched() || (passes <= maxPickedPasses && in.picksTests())
+	return few || in.searchedTests() || (passes <= maxPickedPasses && in.picksTests())
+}
+
+// searchedTests is searched for the command that ran the tests, where the line tells which that is.
+func (in Input) searchedTests() bool {
+	runsNoTests := func(p shell.Pipeline) bool {
+		return !slices.ContainsFunc(p[0].Args, func(arg string) bool { return like(arg, "*test") })
+	}
+	if tests := slices.DeleteFunc(slices.Clone(in.Pipelines), runsNoTests); len(tests) > 0 {
+		in.Pipelines = tests
+	}
+	return in.searched()
+}
+
+// GoesOnAfterPasses reports whether s leaves out only the passes and progress of a test run, and goes on after
+// that run's verdict with lines that nothing recognised.
+func GoesOnAfterPasses(s *sheet.Sheet) bool {
+	cuts := s.Cuts()
+	delete(cuts, testProgress)
+	last := s.Len() - 1
+	for last > 0 && strings.TrimSpace(s.Line(last)) == "" {
+		last--
+	}
+	return len(cuts) == 1 && cuts[passingTests] > 0 && s.Has(sheet.Verdict) && s.Free(last)
 }
 
 // picksTests reports whether the command line selects tests by their names.

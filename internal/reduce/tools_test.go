@@ -101,6 +101,28 @@ func TestToolEdgeCases(t *testing.T) {
 			[]string{numbered("-rw-r--r-- 1 u g 0 02.01.2027 f%", 4)}, nil,
 		},
 		{
+			"a few errors keep their paths", "go build", numbered("./pkg/a.go:%:2: undefined: x%", 5),
+			[]string{numbered("./pkg/a.go:%:2: undefined: x%", 5)}, nil,
+		},
+		{
+			"picked tests are named and their subtests counted", "go test -v -run Round",
+			"--- PASS: TestRound (0.00s)\n" + numbered("    --- PASS: TestRound/% (0.00s)", 70) + "PASS\nok  \tm\t1s\n",
+			[]string{"--- PASS: TestRound (0.00s)", "70 passing subtests"}, []string{"TestRound/", "passing tests"},
+		},
+		{
+			"a search of other output asks for no passes", "go test -v; go tool cover -func=c | grep total",
+			numbered("--- PASS: TestRound% (0.00s)", 20) + "PASS\nok  \tm\t1s\n",
+			[]string{"20 passing tests"}, []string{"TestRound"},
+		},
+		{
+			"a short listing keeps its columns", "ls -l", numbered("-rw-r--r-- 1 u g 0 Jan 2 08:19 f%", 7),
+			[]string{numbered("-rw-r--r-- 1 u g 0 Jan 2 08:19 f%", 7)}, []string{"a row of"},
+		},
+		{
+			"files of many dates keep them", "ls -l", numbered("-rw-r--r-- 1 u g 0 Jan % 08:19 f", 9),
+			[]string{"date and name is a file with -rw-r--r-- 1 u g]\n0 Jan 1 08:19 f\n0 Jan 2 08:19 f\n"}, nil,
+		},
+		{
 			"a body after the meter stays", "curl x",
 			"  % Total    % Received % Xferd\n100 2 100 2 0 0 9 0 --:--:-- --:--:-- --:--:-- 9{\"a\":1}\n",
 			[]string{`{"a":1}`}, nil,
@@ -129,7 +151,7 @@ func TestToolEdgeCases(t *testing.T) {
 			[]string{"RUN make\n#5 0.3 no rule\n#5 ERROR"}, []string{"dockerignore"},
 		},
 		{
-			"hadolint", "hadolint a/Dockerfile", numbered("a/Dockerfile:% DL300% warning: Pin it", 3),
+			"hadolint", "hadolint a/Dockerfile", numbered("a/Dockerfile:% DL300% warning: Pin it", 13),
 			[]string{"a/Dockerfile:\n1 DL3001 warning: Pin it\n2 DL3002"}, nil,
 		},
 		{

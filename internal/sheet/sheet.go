@@ -125,6 +125,9 @@ func (s *Sheet) Edited(i int) bool {
 // Hidden reports whether any of line i's text is out of view.
 func (s *Sheet) Hidden(i int) bool { return s.lines[i].omitted || s.lines[i].cut != nil }
 
+// Dropped reports whether line i is left out as noise.
+func (s *Sheet) Dropped(i int) bool { return s.lines[i].cut != nil && s.lines[i].cut.kind == dropped }
+
 // Referred reports whether a reference stands for line i.
 func (s *Sheet) Referred(i int) bool {
 	return s.lines[i].cut != nil && s.lines[i].cut.kind == referred

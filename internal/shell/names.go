@@ -40,8 +40,8 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
-// isDataName reports whether a name is that of a log or of rows of data.
-func isDataName(file string) bool {
+// IsDataName reports whether a name is that of a log or of rows of data.
+func IsDataName(file string) bool {
 	return IsLog(file) || slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson"}, path.Ext(file))
 }
 

@@ -63,7 +63,7 @@ func (c Command) extracting() Intent {
 	default: // these have many other uses, so the name must be telling
 		prints = c.has("cat", "-", "-so") && slices.ContainsFunc(c.Args[1:], isSourceName)
 	}
-	isSource := !slices.ContainsFunc(c.Args[1:], isDataName)
+	isSource := !slices.ContainsFunc(c.Args[1:], IsDataName)
 	if prints && isSource {
 		return Intent{Prints: File}
 	}

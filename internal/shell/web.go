@@ -27,7 +27,7 @@ func (c Command) fetching() Intent {
 	isFile := func(address *url.URL) bool {
 		// A forge shows a file under /blob/ as a web page.
 		named := isSourceName(address.Path) && !strings.Contains(address.Path, "/blob/")
-		return named || (isRaw(address) && !isDataName(address.Path))
+		return named || (isRaw(address) && !IsDataName(address.Path))
 	}
 	if !saves && slices.ContainsFunc(addresses([]Pipeline{{c}}), isFile) {
 		return Intent{Prints: File}
