@@ -39,9 +39,14 @@ func (b *batch) carryOut() (changed []*entry) {
 		return nil
 	}
 	texts := b.readTexts(c.entries[first:])
+	// A reference that still leads to its lines may stay, until a result above it comes to show other lines.
+	linesMoved := false
 	for _, e := range c.entries[first:] {
-		if text, ok := texts[e]; ok && b.replace(e, text) {
+		text, readable := texts[e]
+		due := b.reasons[e] != "" || c.dangles(e) || linesMoved
+		if readable && due && b.replace(e, text) {
 			changed = append(changed, e)
+			linesMoved = linesMoved || !e.Evicted
 		}
 	}
 	return changed

@@ -139,8 +139,12 @@ func (w *witness) Cuts() []writeguard.Cut {
 	}
 	var cuts []writeguard.Cut
 	for _, read := range slices.Backward(w.conversation().partialReads) {
+		var files []string
+		for _, file := range read.Files {
+			files = append(files, writeguard.Resolve(w.scope.Cwd, file)) // An older log's paths may be relative.
+		}
 		cuts = append(cuts, writeguard.Cut{
-			Files: read.Files, Remote: read.Remote, Huge: read.Huge,
+			Files: files, Remote: read.Remote, Huge: read.Huge,
 			Text: func() string { return w.stored(read.Key) },
 			How:  w.engine.ticket(w.profile, read.Key).How + " (key " + read.Key + ")",
 		})

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // maxConversations are held in memory. The others are read from their logs when they go on.
@@ -37,6 +38,7 @@ func (c *conversation) apply(ev event) {
 	switch {
 	case ev.Result != nil:
 		c.addResult(*ev.Result)
+		c.add(ev.fact) // An older result may imply one.
 	case ev.Request != nil:
 		c.requests = append(c.requests, *ev.Request)
 		c.turn++
@@ -89,8 +91,9 @@ func (c *conversation) withIDs(ids ...string) iter.Seq[*entry] {
 
 // target returns the entry that a reference leads to, and whether the lines are still there.
 func (c *conversation) target(id string) (e *entry, intact bool) {
+	id, inArguments := strings.CutSuffix(id, argumentsSuffix)
 	e = c.byID[id]
-	return e, e != nil && !e.Gone && !e.Evicted
+	return e, e != nil && !e.Gone && (inArguments || !e.Evicted)
 }
 
 func (c *conversation) lastRequest() request {

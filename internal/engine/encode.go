@@ -43,6 +43,7 @@ func decodeEvent(line []byte, scratch *[]byte) (ev event, ok bool) {
 	if !ok || fastjson.Unmarshal(head, &ev) != nil {
 		return ev, false
 	}
+	ev.upgrade()
 	views := ev.views()
 	for n := range views {
 		v := &views[n]

@@ -47,12 +47,19 @@ func (ev event) isFact() bool {
 		ev.Toggled == nil && ev.Queued == nil && !ev.Forget
 }
 
+// holdsFact is also true for an older result that implies a fact.
+func (ev event) holdsFact() bool { return ev.isFact() || ev.PartialRead != nil }
+
 // loadConversation reads a session's state from the store. Without a log, it starts afresh.
 func (e *Engine) loadConversation(session string) *conversation {
 	c := &conversation{facts: newFacts(), log: logOf(e.Store, session), byID: map[string]*entry{}}
-	if size := e.Store.LogSize(c.log.name); e.ShortLived && size > recentBytes {
+	size := e.Store.LogSize(c.log.name)
+	switch {
+	case e.Store.LogSize(c.log.facts) == 0:
+		c.readAndCopyFacts()
+	case e.ShortLived && size > recentBytes:
 		c.readRecent(size - recentBytes)
-	} else {
+	default:
 		c.catchUp()
 	}
 	return c
@@ -74,7 +81,9 @@ func (c *conversation) readRecent(offset int64) {
 }
 
 // catchUp takes in whatever has been added to the log since it was last read.
-func (c *conversation) catchUp() {
+func (c *conversation) catchUp() { c.catchUpWith(c.apply) }
+
+func (c *conversation) catchUpWith(take func(event)) {
 	size := c.log.store.LogSize(c.log.name)
 	if size < c.log.read {
 		c.log.read = 0 // The log was removed, so whatever it holds now is new.
@@ -84,7 +93,7 @@ func (c *conversation) catchUp() {
 	}
 	added := c.log.store.ReadLog(c.log.name, c.log.read)
 	for _, ev := range events(added) {
-		c.apply(ev)
+		take(ev)
 	}
 	// Another process may still be writing the last line, so an unfinished one is read again next time.
 	if !bytes.HasSuffix(added, []byte(recordEnd)) {
@@ -133,8 +142,8 @@ func (c *conversation) inherit(parent, lastCall string) {
 	reached := false
 	for line, ev := range events(c.log.store.ReadLog(logOf(c.log.store, parent).name, 0)) {
 		history = append(history, line)
-		if ev.isFact() {
-			_ = c.log.store.Append(c.log.facts, line)
+		if ev.holdsFact() {
+			_ = c.log.store.Append(c.log.facts, event{fact: ev.fact}.encode())
 		}
 		if ev.Result != nil && lastCall != "" && ev.Result.ID == lastCall {
 			reached = true
