@@ -59,6 +59,15 @@ func TestAnOutputTooLargeToHoldShowsItsOutlier(t *testing.T) {
 		"\n60000: 64 bytes from 192.0.2.14: icmp_seq=60000 ttl=57 time=29170 ms\n")
 }
 
+func TestAHugeBuildsProgressIsNotSurveyedAsRows(t *testing.T) {
+	var log strings.Builder
+	for i := range 70_000 {
+		fmt.Fprintf(&log, "[%3d%%] Building C object CMakeFiles/app.dir/src/part%d.c.o\n", i/700, i)
+	}
+	h := newHost(t, t.TempDir(), nil)
+	h.wants(h.bash("make", 0, log.String()).text, "build progress", "!lines are rows")
+}
+
 func TestASecretThatAnEscapeSplitIsMaskedInTheText(t *testing.T) {
 	h := newHost(t, t.TempDir(), map[string]any{"secretPatterns": []any{`key/\d{6}`}})
 	document := `{"logs":"` + strings.ReplaceAll(pings(60), "\n", `\n`) + `using key\/481516\n"}`

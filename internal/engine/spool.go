@@ -62,7 +62,7 @@ func (j *job) read(output io.Reader, exit func() *int, uncut io.Writer) (form, e
 	// Whether the call is a repeat is known only at the end, so there must be enough for either.
 	s := spool{writer: writer, source: evict.NewSourceDigest(j.hint, j.previewBytes(false)*generosity)}
 	if s.source == nil {
-		s.excerpt, s.rows = evict.NewExcerpt(), j.newRowSurvey()
+		s.excerpt, s.rows = evict.NewExcerpt(), j.newRowSurvey(start.String())
 	}
 	key, unstored, err := s.drain(text)
 	if err != nil {

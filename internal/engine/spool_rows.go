@@ -4,17 +4,40 @@ import (
 	"slices"
 
 	"thresh/internal/records"
+	"thresh/internal/reduce"
+	"thresh/internal/sheet"
 	"thresh/internal/shell"
 )
 
 // A rowSurvey looks for rows in an output that is too large to hold. If it fails, it is as if it had found none.
 type rowSurvey struct{ stream *records.Stream }
 
-func (j *job) newRowSurvey() rowSurvey {
-	if j.hint.Prints != shell.Output || slices.Contains(j.profile.Settings.DisabledReducers, "general") {
+// newRowSurvey returns the survey for an output that begins with start.
+func (j *job) newRowSurvey(start string) rowSurvey {
+	disabled := slices.Contains(j.profile.Settings.DisabledReducers, "general")
+	if j.hint.Prints != shell.Output || disabled || j.isRoutine(start) {
 		return rowSurvey{}
 	}
 	return rowSurvey{new(records.Stream)}
+}
+
+// isRoutine reports whether text ends in lines of which the reducers cut nine in ten, as of a build's progress.
+// Such lines look like rows, but a survey of them is slow and tells the reader nothing.
+func (j *job) isRoutine(text string) bool {
+	const trialBytes = 16 << 10
+	defer func() { _ = recover() }() // A reducer's panic is noted when it meets the excerpt.
+	trial := sheet.New(j.screen(text[max(0, len(text)-trialBytes):]))
+	reduce.Apply(reduce.Input{
+		Line: j.origin.Command, Pipelines: j.pipelines,
+		Disabled: j.profile.Settings.DisabledReducers, Filters: j.profile.filters,
+	}, trial)
+	hidden := 0
+	for i := range trial.Len() {
+		if trial.Hidden(i) {
+			hidden++
+		}
+	}
+	return 10*hidden > 9*trial.Len()
 }
 
 func (r *rowSurvey) add(line string) {

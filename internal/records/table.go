@@ -56,8 +56,8 @@ func (t Table) SpacesArePadding() bool {
 // IsRuler reports whether line only draws a table's border.
 func IsRuler(line string) bool {
 	const minBytes = 4
-	return len(line) >= minBytes && strings.ContainsAny(line, "-─━═=") &&
-		strings.Trim(line, "-+|=: ─━═│┃║┌┬┐├┼┤└┴┘┏┳┓┡╇┩╭╮╰╯╞╪╡╒╤╕╘╧╛╔╦╗╠╬╣╚╩╝") == ""
+	return len(line) >= minBytes && strings.TrimLeft(line, "-+|=: ─━═│┃║┌┬┐├┼┤└┴┘┏┳┓┡╇┩╭╮╰╯╞╪╡╒╤╕╘╧╛╔╦╗╠╬╣╚╩╝") == "" &&
+		strings.ContainsAny(line, "-─━═=")
 }
 
 // A draft is a table as it is being read.
