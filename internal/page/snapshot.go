@@ -20,7 +20,7 @@ type tree struct {
 	root    element
 	path    []*element
 	indents []int
-	refs    int
+	refs    []string
 }
 
 // parent returns the element that a line with this indentation belongs to.
@@ -40,9 +40,22 @@ func (t *tree) add(e *element, indent int) bool {
 	parent.children = append(parent.children, e)
 	t.path, t.indents = append(t.path, e), append(t.indents, indent)
 	if e.ref != "" {
-		t.refs++
+		t.refs = append(t.refs, e.ref)
 	}
 	return len(t.path) <= maxDepth
+}
+
+// legend says how to read the refs in text, by one of its own. name is the server's word for a ref.
+func (t *tree) legend(text, name string) string {
+	const maxTried = 64
+	example := "X"
+	for _, ref := range t.refs[:min(len(t.refs), maxTried)] {
+		if strings.Contains(text, "["+ref+"]") {
+			example = ref
+			break
+		}
+	}
+	return "[" + example + "] means " + name + "=" + example
 }
 
 func readSnapshot(text string) (Brief, bool) {

@@ -30,9 +30,10 @@ func readDevTools(text string) (Brief, bool) {
 	}
 	root := t.root.children[0]
 	root.tidy(root.url)
+	brief := t.text()
 	return Brief{
-		Kind: Snapshot, Before: text[:from], After: rest, Text: t.text(),
-		Note: "snapshot without the uids of running text; [1_2] means uid=1_2",
+		Kind: Snapshot, Before: text[:from], After: rest, Text: brief,
+		Note: "snapshot without the uids of running text; " + t.legend(brief, "uid"),
 	}, true
 }
 

@@ -29,12 +29,13 @@ func readPlaywright(text string) (Brief, bool) {
 		}
 		rest = next
 	}
-	if t.refs == 0 {
+	if len(t.refs) == 0 {
 		return Brief{}, false
 	}
+	brief := t.text()
 	return Brief{
-		Kind: Snapshot, Before: before, After: rest, Text: t.text(),
-		Note: "snapshot without wrappers and the refs of plain text; [e1] means ref=e1",
+		Kind: Snapshot, Before: before, After: rest, Text: brief,
+		Note: "snapshot without wrappers and the refs of plain text; " + t.legend(brief, "ref"),
 	}, true
 }
 
