@@ -22,7 +22,10 @@ const (
 type kind func(r *rand.Rand) string
 
 func name(r *rand.Rand) string {
-	words := [...]string{"user", "cache", "order", "parse", "token", "route", "queue", "frame", "index", "store", "retry", "batch", "field", "event", "scope", "value"}
+	words := [...]string{
+		"user", "cache", "order", "parse", "token", "route", "queue", "frame",
+		"index", "store", "retry", "batch", "field", "event", "scope", "value",
+	}
 	return words[r.IntN(len(words))] + "_" + words[r.IntN(len(words))]
 }
 
@@ -38,7 +41,8 @@ func buildLog(r *rand.Rand) string {
 }
 
 func sourceCode(r *rand.Rand) string {
-	return fmt.Sprintf("%s%s = handle(%s, %s[%d]);\n", strings.Repeat("    ", 1+r.IntN(3)), name(r), name(r), name(r), r.IntN(100))
+	indent := strings.Repeat("    ", 1+r.IntN(3))
+	return fmt.Sprintf("%s%s = handle(%s, %s[%d]);\n", indent, name(r), name(r), name(r), r.IntN(100))
 }
 
 func oneLine(r *rand.Rand) string { return fmt.Sprintf(`{"%s":%d},`, name(r), r.IntN(1e6)) }
@@ -98,7 +102,9 @@ func request(id int, method string, params object) object {
 }
 
 func (b *bench) bashResult(session, output string) object {
-	return object{"session": session, "id": fmt.Sprint(b.next()), "tool": "bash", "command": "make", "exit": 0, "output": output}
+	return object{
+		"session": session, "id": fmt.Sprint(b.next()), "tool": "bash", "command": "make", "exit": 0, "output": output,
+	}
 }
 
 // inline returns as much of a file as a host would send. For the rest, hosts name the file.
@@ -117,8 +123,10 @@ func (b *bench) hookCall(session, line, path string) job {
 	if !whole {
 		response["persistedOutputPath"], response["persistedOutputSize"] = path, must(os.Stat(path)).Size()
 	}
-	return command(b.thresh, "hook", "claude").reading(b.writeJSON("hook.json", object{
-		"hook_event_name": "PostToolUse", "session_id": session, "cwd": b.dir, "tool_use_id": fmt.Sprint("toolu_", b.next()),
-		"tool_name": "Bash", "tool_input": object{"command": line}, "tool_response": response,
-	}))
+	event := object{
+		"hook_event_name": "PostToolUse", "session_id": session, "cwd": b.dir,
+		"tool_use_id": fmt.Sprint("toolu_", b.next()), "tool_name": "Bash",
+		"tool_input": object{"command": line}, "tool_response": response,
+	}
+	return command(b.thresh, "hook", "claude").reading(b.writeJSON("hook.json", event))
 }

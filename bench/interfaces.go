@@ -45,34 +45,49 @@ func (b *bench) runsFor(size int) int {
 }
 
 func (b *bench) entries() []entry {
-	fresh := func(run func(log string) job) func(int) func() job {
-		return func(size int) func() job { return func() job { return run(b.newLog(size)) } }
-	}
-	stored := func(args func(key string) []string) func(int) func() job {
-		return func(size int) func() job {
-			if size < usual {
-				return nil // never stored
-			}
-			return always(command(append([]string{b.thresh}, args(b.storeLog(size))...)...))
-		}
-	}
 	return []entry{
 		{"Empty Go program", func(int) func() job { return always(command(b.empty)) }},
-		{"Bare `make`", fresh(func(string) job { return command("sh", "bin/make") })},
-		{"`rtk make`", func(size int) func() job { b.newLog(size); return b.peer("make") }},
-		{"`run -- make`", fresh(func(string) job { return command(b.thresh, "run", "--", "make") })},
-		{"`filter`", fresh(func(log string) job { return command(b.thresh, "filter", "--command", "make").reading(log) })},
-		{"`hook claude`", fresh(func(log string) job { return b.hookCall(fmt.Sprint(b.next()), "make", log) })},
-		{"`serve`, from start to one result", fresh(func(log string) job {
-			return command(b.thresh, "serve").reading(b.writeJSON("calls.jsonl", request(1, "result", b.loggedResult(log))))
-		})},
-		{"`recall`", stored(func(key string) []string { return []string{"recall", key} })},
-		{"`recall --grep`", stored(func(key string) []string { return []string{"recall", key, "--grep", "error|warning"} })},
-		{"`search`", stored(func(string) []string { return []string{"search", "backlog", "undeclared"} })},
+		{"Bare `make`", b.onNewLog(func(string) job { return command("sh", "bin/make") })},
+		{"`rtk make`", b.peerMake},
+		{"`run -- make`", b.onNewLog(func(string) job { return command(b.thresh, "run", "--", "make") })},
+		{"`filter`", b.onNewLog(b.filter)},
+		{"`hook claude`", b.onNewLog(func(log string) job { return b.hookCall(fmt.Sprint(b.next()), "make", log) })},
+		{"`serve`, from start to one result", b.onNewLog(b.serveOnce)},
+		{"`recall`", b.onStoredLog("recall KEY")},
+		{"`recall --grep`", b.onStoredLog("recall KEY --grep error|warning")},
+		{"`search`", b.onStoredLog("search backlog undeclared")},
 		{"`rewrite`, on a line of that size", b.longRewrite},
 		{"`gain`, on a ledger of that size", b.gain},
 		{"`discover`, on a transcript of that size", b.discover},
 	}
+}
+
+// onNewLog prepares an entry that is given a new log for each run.
+func (b *bench) onNewLog(run func(log string) job) func(size int) func() job {
+	return func(size int) func() job {
+		return func() job { return run(b.newLog(size)) }
+	}
+}
+
+// onStoredLog prepares an entry that runs thresh with args once a log is stored. KEY stands for its key.
+func (b *bench) onStoredLog(args string) func(size int) func() job {
+	return func(size int) func() job {
+		if size < usual {
+			return nil // So small a log is never stored.
+		}
+		words := strings.Fields(strings.ReplaceAll(args, "KEY", b.storeLog(size)))
+		return always(command(append([]string{b.thresh}, words...)...))
+	}
+}
+
+func (b *bench) peerMake(size int) func() job {
+	b.newLog(size)
+	return b.peer("make")
+}
+
+func (b *bench) serveOnce(log string) job {
+	calls := b.writeJSON("calls.jsonl", request(1, "result", b.loggedResult(log)))
+	return command(b.thresh, "serve").reading(calls)
 }
 
 func (b *bench) loggedResult(log string) object {
@@ -85,7 +100,7 @@ func (b *bench) loggedResult(log string) object {
 }
 
 func (b *bench) storeLog(size int) (key string) {
-	shown := b.output(command(b.thresh, "filter", "--command", "make").reading(b.newLog(size)))
+	shown := b.output(b.filter(b.newLog(size)))
 	match := regexp.MustCompile(`\[thresh ([0-9a-z]+)`).FindStringSubmatch(shown)
 	if match == nil {
 		check(fmt.Errorf("a log of %d bytes was not stored", size))
@@ -96,7 +111,7 @@ func (b *bench) storeLog(size int) (key string) {
 func (b *bench) longRewrite(size int) func() job {
 	const step = "cd app && go test -run 'Test[A-M]' ./... 2>&1; "
 	if size > usual {
-		return nil // past the limit on a line
+		return nil // That is past the limit on a line.
 	}
 	return always(b.rewrite(strings.Repeat(step, size/len(step))))
 }
@@ -125,8 +140,9 @@ func (b *bench) discover(size int) func() job {
 			if turn%2 == 0 {
 				line, piece = fmt.Sprintf("cat file%d.c", turn), sourceCode
 			}
+			output := b.text(piece, min(left, resultBytes))
 			records = append(records, object{"type": "assistant", "text": ""},
-				object{"type": "tool", "tool": "bash", "turn": turn, "command": line, "exit": 0, "output": b.text(piece, min(left, resultBytes))})
+				object{"type": "tool", "tool": "bash", "turn": turn, "command": line, "exit": 0, "output": output})
 		}
 		b.writeJSON(fmt.Sprintf("%s/%d.jsonl", folder, left), records...)
 	}
@@ -139,6 +155,8 @@ func (b *bench) roundTrip(size int) string {
 		return "no node"
 	}
 	b.resetStore()
-	printed := b.output(command(node, filepath.Join(b.root, "bench", "roundtrip.js"), b.newLog(size), fmt.Sprint(b.runsFor(size))))
-	return duration(time.Duration(must(strconv.ParseInt(strings.TrimSpace(printed), 10, 64))))
+	script := filepath.Join(b.root, "bench", "roundtrip.js")
+	printed := b.output(command(node, script, b.newLog(size), fmt.Sprint(b.runsFor(size))))
+	nanoseconds := must(strconv.ParseInt(strings.TrimSpace(printed), 10, 64))
+	return duration(time.Duration(nanoseconds))
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -13,41 +14,67 @@ const largeRuns = 3
 
 // large wraps commands that print far more than anyone meant them to.
 func (b *bench) large() {
-	table("Large output (CPU time, peak memory, wall time)", "Output", "Bare", "thresh", "rtk", "thresh / rtk, CPU", "thresh / rtk, wall", "Error shown")
+	table("Large output (CPU time, peak memory, wall time)",
+		"Output", "Bare", "thresh", "rtk", "thresh / rtk, CPU", "thresh / rtk, wall", "Error shown")
 	log := b.newLog(huge)
-	b.compareLarge("100 MB build log", largeRuns, command("sh", "bin/make"), b.peer("make"), true)
+	b.compare(flood{title: "100 MB build log", bare: command("sh", "bin/make"), rtk: b.peer("make"), holdsError: true})
 
-	for i := range 1000 {
-		// grep adds a path and a line number to each line.
-		b.create(fmt.Sprintf("src/module%03d.c", i), func(w io.Writer) { b.generate(w, sourceCode, huge/1000*3/4, "") })
+	const files = 1000
+	for i := range files {
+		// grep adds a path and a line number to each line, so the files are smaller than its output.
+		fill := func(w io.Writer) { b.generate(w, sourceCode, huge/files*3/4, "") }
+		b.create(fmt.Sprintf("src/module%03d.c", i), fill)
 	}
 	grep := []string{"grep", "-rn", "handle", "src"}
-	b.compareLarge("100 MB of grep matches", largeRuns, command(grep...), b.peer(grep...), false)
+	b.compare(flood{title: "100 MB of grep matches", bare: command(grep...), rtk: b.peer(grep...)})
 	check(os.RemoveAll(filepath.Join(b.dir, "src")))
 
 	b.create("line.out", func(w io.Writer) { b.generate(w, oneLine, huge, "") })
-	b.compareLarge("One 100 MB line", 1, command("cat", "line.out"), nil, false)
-	b.compareLarge("1 GB build log", 1, command(append([]string{"cat"}, strings.Fields(strings.Repeat(filepath.Base(log)+" ", 10))...)...), nil, true)
-	b.compareLarge("Endless, stopped after 5 s", 1, job{argv: []string{"yes", "still working"}, stopAfter: 5 * time.Second}, nil, false)
+	b.compare(flood{title: "One 100 MB line", bare: command("cat", "line.out"), once: true})
+
+	tenLogs := append([]string{"cat"}, slices.Repeat([]string{filepath.Base(log)}, 10)...)
+	b.compare(flood{title: "1 GB build log", bare: command(tenLogs...), once: true, holdsError: true})
+
+	endless := job{argv: []string{"yes", "still working"}, stopAfter: 5 * time.Second}
+	b.compare(flood{title: "Endless, stopped after 5 s", bare: endless, once: true})
 }
 
-func (b *bench) compareLarge(title string, runs int, bare job, peer func() job, holdsError bool) {
+// A flood is a command with a very large output.
+type flood struct {
+	title      string
+	bare       job
+	rtk        func() job // It is nil if rtk has nothing to compare.
+	once       bool       // One run is enough.
+	holdsError bool       // The output has buriedError.
+}
+
+func (b *bench) compare(f flood) {
+	const maxShownBytes = 100_000
 	wrapped := func() job {
 		b.resetStore()
-		j := bare
-		j.argv = append([]string{b.thresh, "run", "--"}, bare.argv...)
+		j := f.bare
+		j.argv = b.wrapped(j.argv)
 		return j
 	}
-	s := b.medians(runs, always(bare), wrapped, peer)
+	runs := largeRuns
+	if f.once {
+		runs = 1
+	}
+	samples := b.medians(runs, always(f.bare), wrapped, f.rtk)
+	bare, ours, rtk := samples[0], samples[1], samples[2]
+
 	shown := b.output(wrapped())
-	if !strings.Contains(shown, "[thresh ") || len(shown) > 100_000 {
-		check(fmt.Errorf("%s: thresh printed %d bytes, starting %.200q", title, len(shown), shown))
+	if !strings.Contains(shown, "[thresh ") || len(shown) > maxShownBytes {
+		check(fmt.Errorf("%s: thresh printed %d bytes, starting %.200q", f.title, len(shown), shown))
 	}
 	errorShown := "-"
-	if holdsError {
-		errorShown = map[bool]string{true: "yes", false: "no"}[strings.Contains(shown, buriedError)]
+	if f.holdsError && strings.Contains(shown, buriedError) {
+		errorShown = "yes"
+	} else if f.holdsError {
+		errorShown = "no"
 	}
-	row(title, withWall(s[0]), withWall(s[1]), withWall(s[2]), ratio(s[1].cpu, s[2].cpu), ratio(s[1].wall, s[2].wall), errorShown)
+	row(f.title, withWall(bare), withWall(ours), withWall(rtk),
+		ratio(ours.cpu, rtk.cpu), ratio(ours.wall, rtk.wall), errorShown)
 }
 
 func withWall(s sample) string {

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -26,7 +25,8 @@ func main() {
 	b := new(bench)
 	parts := flag.String("parts", "calls,large,interfaces,serve,savings", "which tables to print")
 	flag.StringVar(&b.thresh, "thresh", "", "the binary to measure (default: build this tree)")
-	flag.StringVar(&b.transcripts, "transcripts", os.Getenv("TRANSCRIPTS"), "a folder of transcripts, for serve and savings")
+	flag.StringVar(&b.transcripts, "transcripts", os.Getenv("TRANSCRIPTS"),
+		"a folder of transcripts, for serve and savings")
 	flag.IntVar(&b.runs, "runs", 51, "runs behind each median; large inputs get 3")
 	flag.Parse()
 	if err := b.run(strings.Split(*parts, ",")); err != nil {
@@ -59,9 +59,13 @@ func (b *bench) run(chosen []string) (err error) {
 			err = f
 		}
 	}()
-	parts := map[string]func(){"interfaces": b.interfaces, "calls": b.calls, "large": b.large, "serve": b.serve, "savings": b.savings}
-	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		return fmt.Errorf("no part named %q", chosen[i])
+	parts := map[string]func(){
+		"interfaces": b.interfaces, "calls": b.calls, "large": b.large, "serve": b.serve, "savings": b.savings,
+	}
+	for _, name := range chosen {
+		if parts[name] == nil {
+			return fmt.Errorf("no part named %q", name)
+		}
 	}
 	b.root, b.dir = must(os.Getwd()), must(os.MkdirTemp("", "thresh-bench"))
 	defer func() { _ = os.RemoveAll(b.dir) }()

@@ -17,17 +17,28 @@ import (
 type capture struct {
 	Name, Command, Family     string
 	Exit, RtkTokens, RtkFacts int
-	Facts                     [][]string // each is kept if all its strings are shown
+	Facts                     [][]string // A fact is kept if all its strings are shown.
 }
 
 type tally struct{ cases, facts, raw, tokens, kept, rtkTokens, rtkKept int }
 
 func (t tally) plus(u tally) tally {
-	return tally{t.cases + u.cases, t.facts + u.facts, t.raw + u.raw, t.tokens + u.tokens, t.kept + u.kept, t.rtkTokens + u.rtkTokens, t.rtkKept + u.rtkKept}
+	t.cases += u.cases
+	t.facts += u.facts
+	t.raw += u.raw
+	t.tokens += u.tokens
+	t.kept += u.kept
+	t.rtkTokens += u.rtkTokens
+	t.rtkKept += u.rtkKept
+	return t
 }
 
 func (t tally) print(title string) {
-	row(append([]string{title}, strings.Fields(fmt.Sprint(t.cases, t.raw, t.tokens, t.rtkTokens, t.facts, t.kept, t.rtkKept))...)...)
+	cells := []string{title}
+	for _, figure := range []int{t.cases, t.raw, t.tokens, t.rtkTokens, t.facts, t.kept, t.rtkKept} {
+		cells = append(cells, fmt.Sprint(figure))
+	}
+	row(cells...)
 }
 
 func (b *bench) savings() {
@@ -49,7 +60,8 @@ func (b *bench) commandSavings() {
 		var c capture
 		check(json.Unmarshal([]byte(line), &c))
 		raw := filepath.Join(folder, c.Name+".txt")
-		shown := b.output(command(b.thresh, "filter", "--command", c.Command, "--exit", fmt.Sprint(c.Exit)).reading(raw))
+		filter := command(b.thresh, "filter", "--command", c.Command, "--exit", fmt.Sprint(c.Exit))
+		shown := b.output(filter.reading(raw))
 		t := tally{cases: 1, facts: len(c.Facts), rtkTokens: c.RtkTokens, rtkKept: c.RtkFacts}
 		t.raw, t.tokens = must(codec.Count(string(must(os.ReadFile(raw))))), must(codec.Count(shown))
 		for _, fact := range c.Facts {
@@ -60,7 +72,8 @@ func (b *bench) commandSavings() {
 		families[c.Family] = families[c.Family].plus(t)
 	}
 
-	table("Command output (o200k_base tokens)", "Family", "Cases", "Raw", "thresh", "rtk 0.45.0", "Facts", "thresh keeps", "rtk keeps")
+	table("Command output (o200k_base tokens)",
+		"Family", "Cases", "Raw", "thresh", "rtk 0.45.0", "Facts", "thresh keeps", "rtk keeps")
 	// Three long logs would drown all the rest, so they stand apart.
 	logs := families["logs"]
 	delete(families, "logs")

@@ -65,11 +65,14 @@ func (s *server) report(title string, times []time.Duration) {
 	check(s.cmd.Wait())
 	slices.Sort(times)
 	n, used := len(times), usage(s.cmd.ProcessState, 0)
-	row(title, fmt.Sprint(n), duration(times[n/2]), duration(times[n*99/100]), duration(times[n-1]), duration(used.cpu), megabytes(used.peak))
+	median, percentile99, slowest := times[n/2], times[n*99/100], times[n-1]
+	row(title, fmt.Sprint(n), duration(median), duration(percentile99), duration(slowest),
+		duration(used.cpu), megabytes(used.peak))
 }
 
 func (b *bench) serve() {
-	table("`serve` (wall time of a `result` call)", "Load", "Calls", "Median", "99th percentile", "Slowest", "All CPU time", "Peak memory")
+	table("`serve` (wall time of a `result` call)",
+		"Load", "Calls", "Median", "99th percentile", "Slowest", "All CPU time", "Peak memory")
 	if b.transcripts == "" {
 		row("Transcripts: skipped, set TRANSCRIPTS", "-", "-", "-", "-", "-", "-")
 	} else {
@@ -108,15 +111,19 @@ func (b *bench) serveTranscripts() {
 // serveMany keeps 25 conversations going at a time, and ends none of them.
 func (b *bench) serveMany() {
 	const conversations, together, callsEach = 500, 25, 200
+	sizes := []int{100, 300, 600, 1200, 2500, 5000, usual}
 	s := b.startServer()
 	var times []time.Duration
 	for i := range conversations * callsEach {
-		session, turn := fmt.Sprint(i/(together*callsEach), "-", i%together), i/together%callsEach
-		size := []int{100, 300, 600, 1200, 2500, 5000, usual}[turn%7]
-		params := b.bashResult(session, b.text([]kind{sourceCode, sourceCode, buildLog}[turn%3], size))
-		if turn%3 < 2 {
-			params["command"] = fmt.Sprintf("cat src/file%d.c", turn)
+		wave, place, turn := i/(together*callsEach), i%together, i/together%callsEach
+		session := fmt.Sprint(wave, "-", place)
+		// Two reads come before each build.
+		line, piece := fmt.Sprintf("cat src/file%d.c", turn), sourceCode
+		if turn%3 == 2 {
+			line, piece = "make", buildLog
 		}
+		params := b.bashResult(session, b.text(piece, sizes[turn%len(sizes)]))
+		params["command"] = line
 		s.call("step", object{"session": session, "tokens": 8000 + 1000*turn, "window": 1_000_000})
 		times = append(times, s.call("result", params))
 	}

@@ -19,10 +19,12 @@ func TestDiscoverFindsEachHostAndChangesNothing(t *testing.T) {
 	u.env = append(u.env, "LOGS="+logs, "TMPDIR="+u.home)
 	const listing = `find ~ -type f -exec cksum {} + -o -print | sort`
 	before := u.bash(`cd; mkdir -p .dsh/sessions/p/s .claude/projects/p .codex/sessions/2026 .pi/agent/sessions/p
-		cp "$LOGS"/dsh* .dsh/sessions/p/s; cp "$LOGS"/claude* .claude/projects/p; cp "$LOGS"/codex* .codex/sessions/2026; cp "$LOGS"/pi* .pi/agent/sessions/p
+		cp "$LOGS"/dsh* .dsh/sessions/p/s; cp "$LOGS"/claude* .claude/projects/p
+		cp "$LOGS"/codex* .codex/sessions/2026; cp "$LOGS"/pi* .pi/agent/sessions/p
 		echo '{"torn' >.claude/projects/p/$'\e'[2J.jsonl; ` + listing)
 	r := u.run("", "thresh", "discover")
-	if r.code != 0 || !strings.Contains(r.stdout, "Replayed 6 conversations") || !strings.Contains(r.stderr, "␛[2J.jsonl: line 1 is not JSON") {
+	namesTornFile := strings.Contains(r.stderr, "␛[2J.jsonl: line 1 is not JSON")
+	if r.code != 0 || !strings.Contains(r.stdout, "Replayed 6 conversations") || !namesTornFile {
 		t.Errorf("%+v", r)
 	}
 	if after := u.bash(listing); after != before {
@@ -32,7 +34,8 @@ func TestDiscoverFindsEachHostAndChangesNothing(t *testing.T) {
 
 func TestDiscoverRemovesItsTextsOnInterrupt(t *testing.T) {
 	u := newUser(t)
-	call := `{"type":"assistant"}` + "\n" + `{"type":"tool","tool":"bash","output":"` + strings.Repeat(`line\n`, 150) + `"}` + "\n"
+	output := strings.Repeat(`line\n`, 150)
+	call := `{"type":"assistant"}` + "\n" + `{"type":"tool","tool":"bash","output":"` + output + `"}` + "\n"
 	u.write("long.jsonl", `{"type":"meta"}`+"\n"+strings.Repeat(call, 10_000))
 	temp := t.TempDir()
 	u.env = append(u.env, "TMPDIR="+temp)

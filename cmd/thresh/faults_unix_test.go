@@ -25,7 +25,9 @@ func bulky(n int) string { return fmt.Sprintln("text", n) + numbers(1, 8000) }
 func (u *user) passesUncut(text, line string) {
 	u.Helper()
 	if got := u.run(text, "bash", "-c", line); got != (result{stdout: text}) {
-		u.Errorf("%s: status %d, %d bytes of %d, ending %q; stderr %q", line, got.code, len(got.stdout), len(text), got.stdout[max(0, len(got.stdout)-80):], got.stderr)
+		ending := got.stdout[max(0, len(got.stdout)-80):]
+		u.Errorf("%s: status %d, %d bytes of %d, ending %q; stderr %q",
+			line, got.code, len(got.stdout), len(text), ending, got.stderr)
 	}
 }
 
@@ -85,7 +87,8 @@ func TestKeysSurviveKilledWritersAndGC(t *testing.T) {
 					return
 				}
 				began := time.Now()
-				timer := time.AfterFunc(time.Duration(1.2*r.Float64()*float64(whole)), func() { _ = cmd.Process.Kill() })
+				delay := time.Duration(1.2 * r.Float64() * float64(whole))
+				timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
 				if killedBy(cmd) == syscall.SIGKILL {
 					killed.Add(1)
 				} else {
@@ -136,12 +139,15 @@ func (u *user) sandbox() (asUser func(line string) result) {
 	}
 	// Root ignores permissions, so the commands run as nobody, on a copy that nobody can reach.
 	bin := u.TempDir()
-	u.mustBash(fmt.Sprintf(`cp "$(command -v thresh)" %[1]q; chmod -R a+rX %[1]q; chmod a+x %[1]q/.. ..; chown 65534 .`, bin))
+	const nobody = 65534
+	u.mustBash(fmt.Sprintf(`cp "$(command -v thresh)" %[1]q; chmod -R a+rX %[1]q
+		chmod a+x %[1]q/.. ..; chown %[2]d .`, bin, nobody))
 	return func(line string) result {
 		var stdout, stderr bytes.Buffer
 		cmd := u.command("bash", "-c", line)
 		cmd.Env = append(cmd.Env, "PATH="+bin+":/usr/bin:/bin")
-		cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &stdout, &stderr, &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		cmd.Stdout, cmd.Stderr = &stdout, &stderr
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 		err := cmd.Run()
 		if cmd.ProcessState == nil {
 			u.Skip("cannot run as another user:", err)
@@ -202,18 +208,23 @@ func TestTornLogLinesSpoilNothingElse(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	first := u.key(u.serve().result("s", "echo before", bulky(1)))
-	torn := u.mustBash(`find "$THRESH_HOME" -name '*.jsonl' -o -name '*.log' | while read -r log; do tail -n 1 "$log" | head -c 40 >torn; { echo; cat torn; } >>"$log"; echo "$log"; done`)
+	torn := u.mustBash(`find "$THRESH_HOME" -name '*.jsonl' -o -name '*.log' | while read -r log; do
+		tail -n 1 "$log" | head -c 40 >torn; { echo; cat torn; } >>"$log"; echo "$log"
+	done`)
 	if strings.Count(torn, "\n") < 2 {
 		t.Fatalf("want a ledger and a conversation, found %q", torn)
 	}
 	c := u.serve()
 	second := u.key(c.result("s", "echo after", "other\n"+numbers(20000, 30000)))
 	for key, want := range map[string]string{first: "text 1\n", second: "other\n"} {
-		if got := c.call("call", object{"session": "s", "name": "evict_retrieve", "arguments": object{"key": key, "lines": "1-1"}}); !strings.Contains(got, want) {
+		firstLine := object{"key": key, "lines": "1-1"}
+		got := c.call("call", object{"session": "s", "name": "evict_retrieve", "arguments": firstLine})
+		if !strings.Contains(got, want) {
 			t.Errorf("retrieved %q", got)
 		}
 	}
-	if history := u.mustBash("thresh gain --history"); !strings.Contains(history, "echo before") || !strings.Contains(history, "echo after") {
+	history := u.mustBash("thresh gain --history")
+	if !strings.Contains(history, "echo before") || !strings.Contains(history, "echo after") {
 		t.Errorf("gain lost a call:\n%s", history)
 	}
 }
@@ -232,7 +243,8 @@ func TestCorruptTextIsAnErrorAndIsStoredAnew(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, flags := range []string{"", " --lines 1-2", " --grep 1"} {
-			if got := u.bash("thresh recall " + key + flags); got.code == 0 || got.stdout != "" || !strings.Contains(got.stderr, "damaged") {
+			got := u.bash("thresh recall " + key + flags)
+			if got.code == 0 || got.stdout != "" || !strings.Contains(got.stderr, "damaged") {
 				t.Errorf("recall%s: %.200v", flags, got)
 			}
 		}

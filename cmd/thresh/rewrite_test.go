@@ -52,27 +52,41 @@ func (g grammar) generate(r *rand.Rand, rule string, depth int) string {
 // that thresh would cut it, and what reaches the model is small enough that it must not.
 var shellLines = grammar{
 	"line": {
-		"‹command›", "‹command›", "‹line› && ‹line›", "‹line› || ‹line›", "‹line›; ‹line›", "‹line›\n‹line›", "‹line› && \\\n ‹line›",
-		"( ‹line› )", "{ ‹line›; }", "{ ‹line›; } 2>&1", "if ‹line›; then ‹line›; else ‹line›; fi", "for i in 1 2; do ‹line›; done",
-		"case a in a) ‹line›;; esac", "{ TIMEFORMAT=timed; time ‹small›; }", "{ ‹line›; } >group", "{ ! ‹small›; }",
+		"‹command›", "‹command›", "‹line› && ‹line›", "‹line› || ‹line›", "‹line›; ‹line›", "‹line›\n‹line›",
+		"‹line› && \\\n ‹line›", "( ‹line› )", "{ ‹line›; }", "{ ‹line›; } 2>&1",
+		"if ‹line›; then ‹line›; else ‹line›; fi", "for i in 1 2; do ‹line›; done", "case a in a) ‹line›;; esac",
+		"{ TIMEFORMAT=timed; time ‹small›; }", "{ ‹line›; } >group", "{ ! ‹small›; }",
 	},
 	"command": {
-		"‹small›", "‹small›", "‹small›", "‹small› 2>&1", "‹small› 2>/dev/null", "‹small› 2>errors", "‹small› >&2", "V='a b' ‹small›", "<in ‹small›", "‹state›", "‹state›",
-		"‹large› ‹sink›", "‹large› ‹sink›", "{ ‹small›; ‹large›; } ‹sink›", "(‹large›) ‹sink›", "cksum <<<\"$(‹large›)\"", "X=`‹large›`; echo ${#X}",
-		"cksum < <(‹large›)", "cmp <(‹large›) <(‹large›)", "{ ‹large› >background & wait $!; }", "(exec >log; ‹large›)", "(exec 3>log; ‹large› >&3)",
-		"{ cat <<E\n$V ls; $(ls)\nE\n}", "{ sh <<-'E' | tail -1\n\tseq 9\n\tE\n}", "big() { ‹large›; }; big ‹sink›", "{ ‹small› # ls\n}",
-		"‹large› | tail -1; echo ${PIPESTATUS[*]}", "sh -c 'exit 4' | head -1; echo ${PIPESTATUS[*]}", "{ head -1; head -1; } <in",
+		"‹small›", "‹small›", "‹small›", "‹small› 2>&1", "‹small› 2>/dev/null", "‹small› 2>errors", "‹small› >&2",
+		"V='a b' ‹small›", "<in ‹small›", "‹state›", "‹state›", "‹large› ‹sink›", "‹large› ‹sink›",
+		"{ ‹small›; ‹large›; } ‹sink›", "(‹large›) ‹sink›", "cksum <<<\"$(‹large›)\"", "X=`‹large›`; echo ${#X}",
+		"cksum < <(‹large›)", "cmp <(‹large›) <(‹large›)", "{ ‹large› >background & wait $!; }",
+		"(exec >log; ‹large›)", "(exec 3>log; ‹large› >&3)", "{ cat <<E\n$V ls; $(ls)\nE\n}",
+		"{ sh <<-'E' | tail -1\n\tseq 9\n\tE\n}", "big() { ‹large›; }; big ‹sink›", "{ ‹small› # ls\n}",
+		"‹large› | tail -1; echo ${PIPESTATUS[*]}", "sh -c 'exit 4' | head -1; echo ${PIPESTATUS[*]}",
+		"{ head -1; head -1; } <in",
 	},
 	"small": {
-		"ls", "ls gone", "cat in", "grep -c 1 in", "grep z in", "wc -l in", "sh -c 'echo $V; echo err >&2; exit 3'", "printenv V", "echo ‹word›", "false",
-		"basename ‹word›", "expr ‹word› : '.*'", "env ls -d *", "touch made", "cp in copy", "./gone", "./in", "./script ‹word›", "no-such-program", "mine", "$V x",
+		"ls", "ls gone", "cat in", "grep -c 1 in", "grep z in", "wc -l in", "sh -c 'echo $V; echo err >&2; exit 3'",
+		"printenv V", "echo ‹word›", "false", "basename ‹word›", "expr ‹word› : '.*'", "env ls -d *", "touch made",
+		"cp in copy", "./gone", "./in", "./script ‹word›", "no-such-program", "mine", "$V x",
 	},
-	"word":  {"'a  b'", `"$V"`, `\;`, "$'x\\ty'", "中文", "''", "--help=x", "\"it's\"", "$?", "$((1+2))", "{a,b}", "i*"},
-	"large": {"seq 20000", "seq 20000 2>&1", "V=1 seq 20000", "sh -c 'seq 20000; seq 20000 >&2' 2>&1"},
-	"sink":  {"| cksum", "| grep -c 7", "|& wc -l", "| tail -2", "| tail -n 9000 | cksum", "| sort | tail -1", ">out", ">>out", "&>out", ">|out", "| tee out | wc -c", "| tail -9000 >out"},
+	"word": {
+		"'a  b'", `"$V"`, `\;`, "$'x\\ty'", "中文", "''", "--help=x", "\"it's\"", "$?", "$((1+2))", "{a,b}", "i*",
+	},
+	"large": {
+		"seq 20000", "seq 20000 2>&1", "V=1 seq 20000", "sh -c 'seq 20000; seq 20000 >&2' 2>&1",
+	},
+	"sink": {
+		"| cksum", "| grep -c 7", "|& wc -l", "| tail -2", "| tail -n 9000 | cksum", "| sort | tail -1", ">out",
+		">>out", "&>out", ">|out", "| tee out | wc -c", "| tail -9000 >out",
+	},
 	"state": {
-		"mkdir -p d && cd d", "export V=basename", "set -e", "set -o pipefail", "umask 077", "PATH=/usr/bin:/bin", "ls() { echo mine; }", "mine() { cd /dev/fd/../..; cd $OLDPWD; }",
-		"shopt -s expand_aliases; alias ls='echo alias'", "source $LIB", "eval 'cat() { echo eval; }'", "exit 7", "exec ls", "echo $?", "trap 'echo bye' EXIT", "uname",
+		"mkdir -p d && cd d", "export V=basename", "set -e", "set -o pipefail", "umask 077", "PATH=/usr/bin:/bin",
+		"ls() { echo mine; }", "mine() { cd /dev/fd/../..; cd $OLDPWD; }",
+		"shopt -s expand_aliases; alias ls='echo alias'", "source $LIB", "eval 'cat() { echo eval; }'", "exit 7",
+		"exec ls", "echo $?", "trap 'echo bye' EXIT", "uname",
 	},
 }
 

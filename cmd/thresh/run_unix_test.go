@@ -62,7 +62,10 @@ func killedBy(cmd *exec.Cmd) syscall.Signal {
 
 func TestRunDiesAsItsChildDid(t *testing.T) {
 	t.Parallel()
-	for _, s := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGUSR1, syscall.SIGPIPE} {
+	signals := []syscall.Signal{
+		syscall.SIGTERM, syscall.SIGKILL, syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGUSR1, syscall.SIGPIPE,
+	}
+	for _, s := range signals {
 		var out bytes.Buffer
 		cmd := newUser(t).start(&out, fmt.Sprintf("ulimit -c 0; echo last words; kill -%d $$", s))
 		if got := killedBy(cmd); got != s || out.String() != "last words\n" {
@@ -105,7 +108,8 @@ func TestRunDeliversASignalOnce(t *testing.T) {
 
 func TestRunKeepsASignalIgnored(t *testing.T) {
 	t.Parallel()
-	if got := newUser(t).bash(`trap '' HUP; thresh run -c 'kill -HUP $$; echo alive'`); got != (result{stdout: "alive\n"}) {
+	got := newUser(t).bash(`trap '' HUP; thresh run -c 'kill -HUP $$; echo alive'`)
+	if got != (result{stdout: "alive\n"}) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -141,7 +145,8 @@ func TestRunLeavesABackgroundProcessRunning(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
 			var out bytes.Buffer
-			cmd := u.start(&out, "echo done; (set -e; until [ -e go ]; do "+meanwhile+"; sleep 0.01; done; seq 100000; echo >survived) &")
+			wait := "until [ -e go ]; do " + meanwhile + "; sleep 0.01; done"
+			cmd := u.start(&out, "echo done; (set -e; "+wait+"; seq 100000; echo >survived) &")
 			if err := cmd.Wait(); err != nil || !strings.Contains(out.String(), "done\n") {
 				t.Fatalf("%v after %.100q", err, &out)
 			}
@@ -164,7 +169,8 @@ func TestRunStopsAnEndlessChildWhenNobodyReads(t *testing.T) {
 
 func TestRunHandsOverTheTerminal(t *testing.T) {
 	t.Parallel()
-	cmd := newUser(t).command("thresh", "run", "-c", `[ -t 0 -a -t 1 -a -t 2 ] || exit 1; printf 'name? '; read name; echo "hello $name"; exit 4`)
+	const dialogue = `[ -t 0 -a -t 1 -a -t 2 ] || exit 1; printf 'name? '; read name; echo "hello $name"; exit 4`
+	cmd := newUser(t).command("thresh", "run", "-c", dialogue)
 	terminal, err := pty.Start(cmd)
 	if err != nil {
 		t.Skip("no pseudo-terminal:", err)

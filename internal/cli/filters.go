@@ -20,11 +20,30 @@ import (
 )
 
 func (a *app) filtersCommand() *cobra.Command {
-	c := &cobra.Command{Use: "filters", Short: "List, test and trust declarative filters", Args: cobra.NoArgs, RunE: a.listFilters}
+	c := &cobra.Command{
+		Use:   "filters",
+		Short: "List, test and trust declarative filters",
+		Args:  cobra.NoArgs,
+		RunE:  a.listFilters,
+	}
 	c.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the filters and reducers, and which are in force", Args: cobra.NoArgs, RunE: a.listFilters},
-		&cobra.Command{Use: "test [FILE...]", Short: "Run the examples in filter files; by default, in all that list shows", RunE: a.testFilters},
-		&cobra.Command{Use: "trust", Short: "Let this project's filters and settings apply, until they change", Args: cobra.NoArgs, RunE: a.trustFilters},
+		&cobra.Command{
+			Use:   "list",
+			Short: "List the filters and reducers, and which are in force",
+			Args:  cobra.NoArgs,
+			RunE:  a.listFilters,
+		},
+		&cobra.Command{
+			Use:   "test [FILE...]",
+			Short: "Run the examples in filter files; by default, in all that list shows",
+			RunE:  a.testFilters,
+		},
+		&cobra.Command{
+			Use:   "trust",
+			Short: "Let this project's filters and settings apply, until they change",
+			Args:  cobra.NoArgs,
+			RunE:  a.trustFilters,
+		},
 	)
 	return c
 }
@@ -35,7 +54,8 @@ func (a *app) filterFiles() config.Config { return config.Load(a.dirs, config.Pr
 func unreadable(c config.Config) error {
 	var errs []error
 	for _, p := range c.Problems {
-		if strings.HasSuffix(p.Name, ".toml") && !slices.ContainsFunc(c.Files, func(f config.File) bool { return f.Path == p.Name }) {
+		wasRead := slices.ContainsFunc(c.Files, func(f config.File) bool { return f.Path == p.Name })
+		if strings.HasSuffix(p.Name, ".toml") && !wasRead {
 			errs = append(errs, errors.New(p.Message))
 		}
 	}
@@ -129,7 +149,8 @@ func runExamples(out io.Writer, filters []*reduce.Filter) (failed int) {
 			}
 			failed++
 			fmt.Fprintf(out, "FAIL %s: %s (%s)\n", printable(f.Name), printable(e.Name), f.File)
-			for line := range strings.Lines(udiff.Unified("expected", "got", strings.TrimRight(e.Expected, "\n")+"\n", got+"\n")) {
+			expected := strings.TrimRight(e.Expected, "\n") + "\n"
+			for line := range strings.Lines(udiff.Unified("expected", "got", expected, got+"\n")) {
 				fmt.Fprintln(out, printable(strings.TrimSuffix(line, "\n")))
 			}
 		}

@@ -43,7 +43,8 @@ func TestTrustLastsUntilTheFileChanges(t *testing.T) {
 	save, run := filterProject(t)
 	inForce := func() bool {
 		out, err := run("list")
-		if err != nil || !strings.Contains(out, "deploy") || !strings.Contains(out, "git-log") || strings.Contains(out, "\x1b") {
+		listsBoth := strings.Contains(out, "deploy") && strings.Contains(out, "git-log")
+		if err != nil || !listsBoth || strings.Contains(out, "\x1b") {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		return !strings.Contains(out, "not in force")
@@ -84,7 +85,8 @@ func TestExamplesAreRun(t *testing.T) {
 		t.Errorf("%v\n%s", err, out)
 	}
 	save(strings.Replace(deployFilter, "^step", "^stop", 1))
-	if out, err := run("test"); err == nil || !strings.Contains(out, "FAIL deploy: steps go") || !strings.Contains(out, "+step 1") {
-		t.Errorf("%v\n%s", err, out)
+	report, failure := run("test")
+	if failure == nil || !strings.Contains(report, "FAIL deploy: steps go") || !strings.Contains(report, "+step 1") {
+		t.Errorf("%v\n%s", failure, report)
 	}
 }

@@ -34,7 +34,8 @@ func (a *app) gcCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				fmt.Fprintf(c.OutOrStdout(), "%s: removed %s, %s\n", s.Dir, sheet.Count(swept.Files, "file"), evict.Size(swept.Bytes))
+				files, size := sheet.Count(swept.Files, "file"), evict.Size(swept.Bytes)
+				fmt.Fprintf(c.OutOrStdout(), "%s: removed %s, %s\n", s.Dir, files, size)
 			}
 			return nil
 		},

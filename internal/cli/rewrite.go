@@ -23,19 +23,22 @@ func (a *app) rewriteCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "rewrite LINE",
 		Short: "Print a shell line with `thresh run` put in, for hosts that can only change the command",
-		Long: "Print the line with `thresh run` in front of each command whose output goes to the model, and exit 3;\n" +
-			"or print nothing and exit 1. This is rtk's protocol, so plugins made for rtk work with RTK_BIN=thresh.",
+		Long: "Print the line with `thresh run` in front of each command whose output goes to the model,\n" +
+			"and exit 3; or print nothing and exit 1. This is rtk's protocol, so plugins made for rtk work\n" +
+			"with RTK_BIN=thresh.",
 		Example: "  thresh rewrite 'cd repo && cargo test'",
 		RunE: func(c *cobra.Command, words []string) error {
 			if len(words) == 0 {
 				return errors.New("give the shell line; see `thresh rewrite --help`")
 			}
 			self, err := os.Executable()
-			// On Windows the line may be PowerShell's, and Git Bash alters the arguments that it gives a native program.
+			// On Windows the line may be PowerShell's, and Git Bash alters the arguments
+			// that it gives a native program.
 			if err != nil || runtime.GOOS == "windows" {
 				return notRewritten
 			}
-			line, ok := shell.Rewriter{Self: self, OnPath: program() == "thresh", IsProgram: isProgram}.Rewrite(strings.Join(words, " "))
+			rewriter := shell.Rewriter{Self: self, OnPath: program() == "thresh", IsProgram: isProgram}
+			line, ok := rewriter.Rewrite(strings.Join(words, " "))
 			if !ok {
 				return notRewritten
 			}

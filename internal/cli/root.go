@@ -50,7 +50,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "thresh",
 		Short: "Shorten tool results before a coding agent's model reads them",
-		Long:  "thresh shortens each tool result before the model reads it, masks secrets,\nand gives back in one call whatever it left out.",
+		Long: "thresh shortens each tool result before the model reads it, masks secrets,\n" +
+			"and gives back in one call whatever it left out.",
 		Example: "  thresh init dsh\n" +
 			"  go test -v ./... 2>&1 | thresh filter --command 'go test -v ./...'\n" +
 			"  thresh recall KEY --lines 100-160",
@@ -96,7 +97,8 @@ func (a *app) stores() []store.Store {
 // options wires an engine to the usual store, for a model that has only a shell to get text back with.
 func (a *app) options(host string) engine.Options {
 	return engine.Options{
-		Dirs: a.dirs, Store: a.store(), Host: host, Program: sync.OnceValue(program), CollectApart: collectApart, Environ: os.Environ,
+		Dirs: a.dirs, Store: a.store(), Host: host, Program: sync.OnceValue(program),
+		CollectApart: collectApart, Environ: os.Environ,
 		Warn: func(p config.Problem) { a.warn(p.Message) },
 	}
 }

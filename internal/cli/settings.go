@@ -19,7 +19,8 @@ func (a *app) settingsCommand() *cobra.Command {
 		RunE: func(c *cobra.Command, _ []string) error {
 			loaded := engine.New(a.options("cli")).Config(a.cwd)
 			out := c.OutOrStdout()
-			fmt.Fprintf(out, "# Set these in %s, or for one project in its .thresh.toml.\n", filepath.Join(a.dirs.Config, "config.toml"))
+			userFile := filepath.Join(a.dirs.Config, "config.toml")
+			fmt.Fprintf(out, "# Set these in %s, or for one project in its .thresh.toml.\n", userFile)
 			for _, field := range loaded.Settings.Schema() {
 				value, _ := json.Marshal(field.Value) // these values read the same in TOML
 				fmt.Fprintf(out, "\n# %s\n%s = %s\n", field.Help, field.Name, value)

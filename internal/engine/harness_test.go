@@ -37,7 +37,8 @@ type host struct {
 }
 
 func newHost(t tester, dir string, settings map[string]any) *host {
-	h := &host{t: t, scope: Scope{Session: "main", Cwd: dir}, settings: settings, step: Step{Window: 1_000_000, Model: "deepseek-v4-flash"}}
+	h := &host{t: t, scope: Scope{Session: "main", Cwd: dir}, settings: settings}
+	h.step = Step{Window: 1_000_000, Model: "deepseek-v4-flash"}
 	h.restart()
 	return h
 }
@@ -155,7 +156,8 @@ func goSource(name string, count int) []string {
 	var lines []string
 	for i := range count {
 		lines = append(lines, fmt.Sprintf("func %s%d(order *Order) error {", name, i),
-			fmt.Sprintf("\ttotal := order.Price(%d) + surcharge%s // 运费", i, name), fmt.Sprintf("\treturn ledger.Book(%q, total, %d)", name, i), "}", "")
+			fmt.Sprintf("\ttotal := order.Price(%d) + surcharge%s // 运费", i, name),
+			fmt.Sprintf("\treturn ledger.Book(%q, total, %d)", name, i), "}", "")
 	}
 	return lines
 }

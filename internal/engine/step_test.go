@@ -123,7 +123,8 @@ func TestRetrieval(t *testing.T) {
 	h.scope.Session, h.scope.Parent = "child", "main"
 	h.wants(h.must(retrieveTool, "key", key, "lines", 1), "func Big0(")
 	h.scope.Session, h.scope.Parent = "stranger", ""
-	if _, err := h.tool(retrieveTool, "key", key); err == nil || !strings.Contains(err.Error(), "another conversation") {
+	_, err := h.tool(retrieveTool, "key", key)
+	if err == nil || !strings.Contains(err.Error(), "another conversation") {
 		t.Errorf("another conversation's key gave %v", err)
 	}
 	h.Configure(map[string]any{"shareKeys": true})
@@ -143,11 +144,13 @@ func TestRetrievalFromANumberedRead(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	file := goSource("Ship", 200)
 	part := h.read("/p/ship.go", 501, file[500:600])
-	data := h.read("/p/data.json", 0, strings.Split(`{"items": [`+strings.Repeat("\n  {\"id\": 1, \"name\": \"one\"},", 60)+"\n  {\"id\": 7}\n]}", "\n"))
+	items := strings.Repeat("\n  {\"id\": 1, \"name\": \"one\"},", 60) + "\n  {\"id\": 7}"
+	data := h.read("/p/data.json", 0, strings.Split(`{"items": [`+items+"\n]}", "\n"))
 	h.must(evictTool, "targets", []string{"ship.go", "data.json"})
 	h.request()
 	for _, lines := range []string{"11-12", "511-512"} {
-		if got := h.must(retrieveTool, "key", sheet.KeyIn(part.text), "lines", lines); got != numbered("%d: %s\n", 511, file[510:512]) {
+		got := h.must(retrieveTool, "key", sheet.KeyIn(part.text), "lines", lines)
+		if got != numbered("%d: %s\n", 511, file[510:512]) {
 			t.Errorf("lines %s are %q", lines, got)
 		}
 	}

@@ -119,8 +119,9 @@ a.py::test_one
 		t.Run(name, func(t *testing.T) {
 			got := shown(reduced(c.command, 1, strings.ReplaceAll(c.output, "-|", "")))
 			for _, line := range strings.Split(c.output, "\n") {
-				if text, goes := strings.CutPrefix(line, "-|"); goes && strings.Count(got,
-					text) == strings.Count(c.output, text) || !goes && !strings.Contains(got, text) {
+				text, shouldGo := strings.CutPrefix(line, "-|")
+				allStayed := strings.Count(got, text) == strings.Count(c.output, text)
+				if (shouldGo && allStayed) || (!shouldGo && !strings.Contains(got, text)) {
 					t.Errorf("wrong about %q in:\n%s", line, got)
 				}
 			}

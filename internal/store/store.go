@@ -60,7 +60,8 @@ func (s Store) checkFormat() error {
 	}
 	data, err := os.ReadFile(s.path(formatFile))
 	if found := strings.TrimSpace(string(data)); err == nil && found != format {
-		return fmt.Errorf("the store in %s has format %.20q and this thresh knows format %s; upgrade thresh", s.Dir, found, format)
+		return fmt.Errorf("the store in %s has format %.20q and this thresh knows format %s; upgrade thresh",
+			s.Dir, found, format)
 	}
 	return err
 }
