@@ -65,11 +65,10 @@ test('what thresh reports agrees with the requests', async t => {
     assert.ok(toolOutput.with < toolOutput.without / 2)
   })
 
-  await t.test('it foretells the saving, with the definitions that were never called', async t => {
-    const { promptTokens, unusedDefinitions } = JSON.parse(await stock.thresh('discover', '--format', 'json'))
-    // A replay does not know that the script will retrieve.
-    const retrieval = withThresh[2] + (withThresh[2] - withThresh[1]) * (withThresh.length - 3)
-    assertNear(t, promptTokens.without - promptTokens.with, sum(without) - sum(withThresh) + retrieval)
+  await t.test('its share of the bill is that of the tokens, and it names what was never called', async () => {
+    const { bill, promptTokens, unusedDefinitions } = JSON.parse(await stock.thresh('discover', '--format', 'json'))
+    // This model has no cache and writes next to nothing. It counts fewer tokens than thresh estimates.
+    assert.ok(Math.abs(bill.savedPercent - promptTokens.savedPercent) < 2, JSON.stringify([bill, promptTokens]))
     const unused = unusedDefinitions.map(({ name }) => name)
     assert.ok(unused.includes('workflow') && !unused.includes('grep'))
   })

@@ -10,14 +10,14 @@ import (
 const Sign = "[thresh: full definitions"
 
 // Opening starts the answer to a call that came before its definition.
-const Opening = "Not run yet, and nothing has failed: "
+const Opening = "Not run yet: "
 
 // Notice returns what the system prompt says about abridged tools. retrieveTool is "" if the model has none.
 func Notice(retrieveTool string) string {
-	notice := "Use tools marked " + mark + " freely: the first call returns the full definition instead of running, " +
-		"and then you call again."
+	notice := "Use tools marked " + mark + " freely. Your first call to a group of them returns the group's full " +
+		"definitions instead of running; then call again."
 	if retrieveTool != "" {
-		notice += " Or get it ahead: " + retrieveTool + " with the tool's name as key."
+		notice += " Or get them ahead: " + retrieveTool + " with a tool's name as key."
 	}
 	return notice
 }
@@ -39,7 +39,8 @@ func isMissing(part string, texts []string) bool {
 // HandOver returns all that was left out of a tool that the model lacks. The others of its family that the model
 // lacks come with it, as far as they fit in limit bytes, so that one request serves for all.
 func (f *Family) HandOver(tool string, inView []string, limit int) string {
-	parts := []string{fmt.Sprintf("%s for %s. The parameters' types are in your list of tools.]", Sign, f.Name)}
+	const heading = "%s of %s and any tools that go with it. Their parameters' types are in your list of tools.]"
+	parts := []string{fmt.Sprintf(heading, Sign, tool)}
 	if f.section != "" {
 		parts = append(parts, f.section)
 	}

@@ -48,7 +48,9 @@ func (m *meter) bill(usage Record) Bill {
 		b.Saved = -b.Costs.Input() - m.lastOutputCost
 		m.asked += m.lastAnswer
 	} else {
-		without := max(0, usage.Prompt()+p.spared-m.asked)
+		// If the parts that thresh knows are estimated at more than the whole prompt, so is what it spared.
+		scale := min(1, float64(usage.Prompt())/float64(max(1, p.Definitions+p.Results)))
+		without := max(0, usage.Prompt()+int(scale*float64(p.spared))-m.asked)
 		b.Saved = usage.CostOfStart(without, m.cachedWithout(usage, without, p.lost)) - b.Costs.Input()
 		m.lastWithout = without
 	}

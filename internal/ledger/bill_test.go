@@ -96,6 +96,13 @@ func TestAnEvictionPaysForTheCacheThatItForfeits(t *testing.T) {
 	}
 }
 
+func TestASavingShrinksWithAProviderThatCountsFewerTokens(t *testing.T) {
+	g := gainOf(time.Time{}, result("a", "general", 6000, 1900), request(2000, 0), usage(Counts{Uncached: 1000}))
+	if !near(g.Bill.Saved, (6000-2000)/2) {
+		t.Errorf("saved %v", g.Bill.Saved)
+	}
+}
+
 func TestGoingBackCostsWhatItsCutSeemedToSave(t *testing.T) {
 	g := gainOf(time.Time{},
 		request(1100, 0), usage(Counts{Uncached: 1100}),
@@ -124,7 +131,7 @@ func TestUsageFormats(t *testing.T) {
 	other := plain
 	other.InputHasCached, other.OutputLacksReasoning = true, true
 	for report, format := range map[string]UsageFormat{
-		`{"in":200,"cache":{"read":800,"write":-1},"out":50,"thought":30}`:     plain,
+		`{"in":200,"cache":{"read":800,"write":"NaN"},"out":"50","thought":30}`:     plain,
 		`{"in":1000,"cache":{"read":800,"write":1e300},"out":20,"thought":30}`: other,
 	} {
 		if got := format.Counts(gjson.Parse(report)); got != want {

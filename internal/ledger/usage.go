@@ -1,6 +1,10 @@
 package ledger
 
-import "github.com/tidwall/gjson"
+import (
+	"math"
+
+	"github.com/tidwall/gjson"
+)
 
 // A UsageFormat says where a host puts each figure in its report of a request's usage. Each is a gjson path,
 // or "" for a figure that the host does not have.
@@ -50,8 +54,8 @@ func number(value gjson.Result, path string) float64 {
 	if path == "" {
 		return 0
 	}
-	figure := value.Get(path).Num
-	if figure < 0 || figure > largest {
+	figure := value.Get(path).Float()
+	if math.IsNaN(figure) || figure < 0 || figure > largest {
 		return 0
 	}
 	return figure

@@ -80,11 +80,15 @@ func (c *conversation) settle() {
 
 // realCost prices one of the request's two prompts with a cache that works only as well as the log says it did.
 func (r *openRequest) realCost(p prompt) float64 {
-	if r.without.cached == 0 {
-		// What a first request finds in the cache, another conversation has left there.
-		return r.usage.CostOfStart(p.size, int(float64(p.size)*share(r.usage.Cached, r.usage.Prompt())))
+	// Where the estimate of the logged prompt is above the provider's count, the estimate of the saving is too.
+	scale := share(r.usage.Prompt(), r.without.size)
+	size := scale * float64(p.size)
+	// What a first request finds in the cache, another conversation has left there.
+	cached := size * share(r.usage.Cached, r.usage.Prompt())
+	if expected := scale * float64(r.without.cached); expected > 0 {
+		cached = scale * float64(p.cached) * min(1, float64(r.usage.Cached)/expected)
 	}
-	return r.usage.CostOfStart(p.size, int(float64(p.cached)*share(r.usage.Cached, r.without.cached)))
+	return r.usage.CostOfStart(int(size), int(cached))
 }
 
-func share(part, whole int) float64 { return min(1, float64(part)/float64(whole)) }
+func share(part, whole int) float64 { return min(1, float64(part)/float64(max(1, whole))) }
