@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,6 +61,31 @@ func TestReadersCrossMonthsAndSkipTornLines(t *testing.T) {
 	last, _ := Last(s, at(0), func(Record) bool { return true })
 	if got := fmt.Sprint(all, april, backward, last.Before); got != "[0 1 2] [2] [2 1] 1" {
 		t.Error(got)
+	}
+}
+
+func TestBackwardLosesNoRecordBetweenBlocks(t *testing.T) {
+	const count = 300
+	s := store.Store{Dir: t.TempDir()}
+	for i := range count {
+		label := strings.Repeat("x", 3*i)
+		if i == count/2 {
+			label = strings.Repeat("x", 3*blockBytes)
+		}
+		if err := Append(s, Record{Kind: Result, Time: at(0), Before: i, Label: label}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := count - 1
+	err := Backward(s, func(r Record) bool {
+		if r.Before != want {
+			t.Fatalf("got record %d, want %d", r.Before, want)
+		}
+		want--
+		return true
+	})
+	if err != nil || want != -1 {
+		t.Errorf("stopped before record %d: %v", want, err)
 	}
 }
 

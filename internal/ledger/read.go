@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -16,6 +17,9 @@ import (
 
 	"thresh/internal/store"
 )
+
+// blockBytes of a log are read at a time.
+const blockBytes = 64 << 10
 
 // Last returns the newest record that match accepts, among the last few dozen of now's month.
 func Last(s store.Store, now time.Time, match func(Record) bool) (Record, bool) {
@@ -43,17 +47,40 @@ func Last(s store.Store, now time.Time, match func(Record) bool) (Record, bool) 
 func Backward(s store.Store, visit func(Record) bool) error {
 	logs, names, err := months(s)
 	for _, name := range slices.Backward(names) {
-		log, err := fs.ReadFile(logs, name)
-		if err != nil {
+		more, err := readMonthBackward(logs, name, s.LogSize(name), visit)
+		if err != nil || !more {
 			return err
-		}
-		for r := range newestFirst(log) {
-			if !visit(r) {
-				return nil
-			}
 		}
 	}
 	return err
+}
+
+// readMonthBackward reads a log of that size a block at a time, since most callers want only its end.
+// It reports whether visit wants more.
+func readMonthBackward(logs fs.FS, name string, size int64, visit func(Record) bool) (more bool, err error) {
+	file, err := logs.Open(name)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	var lineEnd []byte // It is the rest of the line that the next block ends in.
+	for end := size; end > 0; end -= blockBytes {
+		start := max(0, end-blockBytes)
+		block := make([]byte, end-start)
+		if _, err := file.(io.ReaderAt).ReadAt(block, start); err != nil {
+			return false, err
+		}
+		lines := slices.Concat(block, lineEnd)
+		if start > 0 {
+			lineEnd, lines, _ = bytes.Cut(lines, []byte{'\n'})
+		}
+		for r := range newestFirst(lines) {
+			if !visit(r) {
+				return false, nil
+			}
+		}
+	}
+	return true, nil
 }
 
 // Forward visits the records in the order written, from the start of from's month on.
@@ -79,13 +106,12 @@ func member(name, value string) string {
 }
 
 func readMonth(logs fs.FS, name string, wanted []string, visit func(Record)) error {
-	const bufferBytes = 64 << 10
 	file, err := logs.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	lines := bufio.NewReaderSize(file, bufferBytes)
+	lines := bufio.NewReaderSize(file, blockBytes)
 	for {
 		line, err := lines.ReadString('\n')
 		if slices.ContainsFunc(wanted, func(text string) bool { return strings.Contains(line, text) }) {
