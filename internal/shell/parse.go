@@ -67,7 +67,7 @@ func pipelines(line string, root syntax.Node) []Pipeline {
 			if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
 				rest := slices.Concat(pipelines(line, node.Y)...)
 				for _, first := range pipelines(line, node.X) {
-					all = append(all, slices.Concat(first, rest))
+					all = append(all, append(first, rest...))
 				}
 				return false
 			}
