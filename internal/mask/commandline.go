@@ -65,12 +65,14 @@ func splitCommands(line string) []simpleCommand {
 }
 
 // nextWord returns the word at i, and where the one after it may start. Quoted text of several
-// words is taken word by word, since it is often a script.
+// words is taken word by word, since it is often a script. So are the fields of a form.
 func nextWord(line string, i int) (w span, next int) {
 	mark := line[i]
 	if is(mark, quote) {
 		length := strings.IndexByte(ahead(line, i+1, maxSecret), mark)
-		if length < 0 || has(line[i+1:i+1+length], blank) {
+		quoted := line[i+1 : i+1+max(0, length)]
+		isForm := strings.Contains(quoted, "&") && strings.Count(strings.TrimRight(quoted, "="), "=") > 1
+		if length < 0 || has(quoted, blank) || isForm {
 			return span{start: i + 1, end: i + 1}, i + 1
 		}
 		return span{start: i + 1, end: i + 1 + length}, i + length + len(`""`)

@@ -202,6 +202,7 @@ func TestCommandLines(t *testing.T) {
 		"ldapsearch -D cn=admin -w «‹P9›»",
 		"smbclient //files/a -U ann%«‹P9›»",
 		"htpasswd -b users ann «‹P9›»",
+		"curl -d 'user=ann&pw=«Winter2031!»' https://a.invalid",
 		"net user ann «Winter2031» /add",
 		"heroku config:set PIN=«Tr0ub4dor!» SALT=«‹h32›»",
 		"unzip -P «‹P9›» a.zip",
