@@ -93,12 +93,22 @@ func judgeWords(text string) look {
 		return opener
 	case (declares || calls || assigns) && (last == '(' || last == '['), declares && last == ':':
 		return opener
-	case last == ';', assigns, calls && last == ')', declares && isDeclaration(rest[1:]):
+	case last == ';', assigns, holdsBlock(text), calls && last == ')', declares && isDeclaration(rest[1:]):
 		return statement
 	case last == ',', rest == "" && isKeyword(name):
 		return filler
 	}
 	return other
+}
+
+// holdsBlock reports whether a line ends with a whole block of statements. A value that is printed between braces
+// has colons instead, or no spaces round its equals signs.
+func holdsBlock(text string) bool {
+	if !strings.HasSuffix(text, " }") {
+		return false
+	}
+	_, block, _ := strings.Cut(text, " { ")
+	return strings.Contains(block, " = ") || strings.Contains(block, "; ") || strings.HasPrefix(block, "return ")
 }
 
 // isBlockHead knows the heads of blocks that end in no bracket or colon, as Ruby's and SQL's do.

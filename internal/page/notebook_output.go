@@ -8,6 +8,7 @@ import (
 
 	"thresh/internal/fold"
 	"thresh/internal/lineclass"
+	"thresh/internal/records"
 	"thresh/internal/screen"
 	"thresh/internal/sheet"
 )
@@ -105,7 +106,8 @@ func readError(item gjson.Result) string {
 	return text
 }
 
-// within returns about room bytes of an output: its ends, and the first lines that are unlike those before them.
+// within returns about room bytes of an output: its ends, the first lines that are unlike those before them,
+// and those whose values stand out.
 func (o output) within(room int) string {
 	if o.kind == errorKind {
 		room = max(room, minErrorBytes)
@@ -134,6 +136,11 @@ func (o output) within(room int) string {
 			kept[i], size = true, size+len(line)+1
 		}
 		seen[shape] = true
+	}
+	for _, i := range records.StandingOut(lines) {
+		if !kept[i] && size < share {
+			kept[i], size = true, size+len(lines[i])+1
+		}
 	}
 	return withGaps(lines, kept)
 }

@@ -77,6 +77,10 @@ func parseNode(node string) *element {
 
 // tidy joins the pieces of running text below e, and shortens the addresses that lead into the page's own site.
 func (e *element) tidy(pageURL string) {
+	// A link or a heading is named by its text, which the server then gives again as its child.
+	if len(e.children) == 1 && e.children[0].role == "" && strings.Contains(e.role, ` "`+e.children[0].value+`"`) {
+		e.children = e.children[0].children
+	}
 	var children, run []*element
 	for _, child := range e.children {
 		child.tidy(pageURL)

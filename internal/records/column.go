@@ -102,6 +102,9 @@ type column struct {
 	stems   tally[string] // the start of a value of several parts, such as an address's network
 	changes [][2]cell
 	changed int
+	insides insides
+	common  *recurrences // once there are too many values to count
+	oddOne  cell         // the first value that is no number
 
 	reader         numberReader
 	measure        measure
@@ -133,6 +136,11 @@ func (c *column) add(value cell, remembered *int) {
 	}
 	if !c.values.full {
 		c.values.add(value.value, value)
+	} else if !isBlank(value.value) {
+		if c.common == nil {
+			c.common = &recurrences{}
+		}
+		c.common.add(value, xxhash.Sum64String(value.value))
 	}
 	number, of, isNumber := c.reader.read(value.value)
 	// Among hashes, one may happen to hold only digits.
@@ -143,14 +151,26 @@ func (c *column) add(value cell, remembered *int) {
 	var shape uint64
 	if isNumber && of == c.measure {
 		c.addNumber(reading{number: number, cell: value})
-	} else if !c.shapes.full {
-		shape = shapeOf(value.value)
+	} else {
+		c.addText(value)
+		if !c.shapes.full {
+			shape = shapeOf(value.value)
+		}
 	}
 	if !isNumber && !c.stems.full {
 		c.stems.add(value.value[:max(0, strings.IndexAny(value.value, ".-_:/"))], value)
 	}
 	if !c.shapes.full {
 		c.shapes.add(shape, value)
+	}
+}
+
+func (c *column) addText(value cell) {
+	if c.oddOne.value == "" || isBlank(c.oddOne.value) {
+		c.oddOne = value
+	}
+	if !isBlank(value.value) {
+		c.insides.add(value)
 	}
 }
 
@@ -242,5 +262,16 @@ func (c *column) isOrdered() bool {
 // holdsIDs reports whether the column's values are meant to differ.
 func (c *column) holdsIDs() bool {
 	isShort := len(c.last.value) < minIDBytes && !isBlank(c.last.value) && !c.isOrdered()
-	return !c.notIDs && !c.isAmount() && !isShort && len(c.ids) > 0 && mostOf(len(c.ids), len(c.ids)+len(c.repeats))
+	differ := len(c.ids) > 0 && mostOf(len(c.ids), len(c.ids)+len(c.repeats))
+	return !c.notIDs && !c.isAmount() && !isShort && differ && !c.repeatsByChance()
+}
+
+// repeatsByChance reports whether several numbers repeat, but about as many as would if all were drawn at random.
+func (c *column) repeatsByChance() bool {
+	if len(c.repeats) <= 2*fewRows || !c.isNumeric() || c.isOrdered() {
+		return false
+	}
+	low, high := c.numbers.usual()
+	pairs := float64(c.rows) * float64(c.rows) / 2
+	return 2*pairs/(high.number-low.number+1) >= float64(len(c.repeats))
 }

@@ -56,7 +56,7 @@ func (k Key) asWritten() float64 {
 	if k.measure != duration && k.measure != byteCount {
 		return k.number
 	}
-	number, _, _ := new(numberReader).read(strings.TrimRight(k.text, " nuµmsBKkMGi"))
+	number, _, _ := new(numberReader).read(strings.TrimRight(k.text, " nuµmsBKkMGTi"))
 	return number
 }
 

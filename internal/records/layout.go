@@ -11,6 +11,7 @@ const (
 	absent = "-" // the cell of a key that a JSON object lacks
 
 	minAddressBytes = 12 // that an address adds to the value that it is built on
+	minCopyBytes    = 8  // of a value that repeats another column's
 	maxSources      = 24 // columns that are tried as the value within an address
 )
 
@@ -152,27 +153,35 @@ func (l *layout) placeConstant(column int, sources []int) {
 	}
 }
 
-// imply looks for a column whose value, set in the same address, gives this column's in every row.
+// imply looks for a column whose value, alone or set in the same address, gives this column's in every row.
 func (l *layout) imply(column int, present, sources []int) bool {
 	if len(present) < minRows {
 		return false
 	}
 	address := l.cell(present[0], column)
-	if !strings.Contains(address, "://") || address[0] == '"' || l.namesColumn(address) {
+	if l.namesColumn(address) {
 		return false
 	}
+	isAddress := strings.Contains(address, "://") && address[0] != '"'
 	tried := 0
 	for _, source := range sources {
 		value := func(row int) string { return strings.Trim(l.cell(row, source), `"`) }
-		at := lastWholeWord(address, value(present[0]))
+		at := -1
+		// In a table that was printed, or between short values, two equal columns are what a reader may be checking.
+		isCopy := value(present[0]) == address && len(address) >= minCopyBytes && l.set.hasAbsent()
+		if isCopy {
+			at = 0
+		} else if isAddress {
+			at = lastWholeWord(address, value(present[0]))
+		}
 		if at < 0 || tried == maxSources {
 			continue
 		}
 		tried++
 		before, after := address[:at], address[at+len(value(present[0])):]
 		differs := func(row int) bool { return l.cell(row, column) != before+value(row)+after }
-		if len(before)+len(after) < minAddressBytes || slices.ContainsFunc(present, differs) ||
-			!l.presentTogether(column, source) {
+		pays := isCopy || len(before)+len(after) >= minAddressBytes
+		if !pays || slices.ContainsFunc(present, differs) || !l.presentTogether(column, source) {
 			continue
 		}
 		anchor := source

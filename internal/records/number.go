@@ -46,8 +46,12 @@ func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
 	}
 	unit := strings.TrimPrefix(text[end:], " ")
 	value, err := strconv.ParseFloat(text[:end], 64)
-	if err != nil || hasDigit(unit) {
+	if err != nil {
 		return 0, "", false
+	}
+	if hasDigit(unit) {
+		span, err := time.ParseDuration(text)
+		return span.Seconds(), duration, err == nil
 	}
 	scale, of := scaleOf(unit)
 	return value * scale, of, true
@@ -85,6 +89,8 @@ func scaleOf(unit string) (float64, measure) {
 		return 1 << 20, byteCount
 	case "G", "GB", "Gi", "GiB":
 		return 1 << 30, byteCount
+	case "T", "TB", "Ti", "TiB":
+		return 1 << 40, byteCount
 	}
 	return 1, measure(unit)
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	maxHeaderBytes = 400
-	gutterRows     = 200 // the first rows, from which the columns are learnt
+	gutterRows     = 200 // the first rows, from which a table is recognised
 )
 
 // A grid is a way to count columns. A terminal gives a Chinese character two, but tools also pad by
@@ -119,7 +119,15 @@ func (g grid) readPadded(lines []string, from int) (Table, bool) {
 	if len(body) < minTableRows || len(g.gutters(header, body[:minTableRows])) < minGutters {
 		return Table{}, false
 	}
-	columns := g.gutters(header, body)
+	table, ok := g.readColumns(lines, from, g.gutters(header, body), minGutters)
+	if ok && table.To > from+1+gutterRows {
+		// A longer value further down may reach into what looked like a gutter, and be cut there at a space.
+		return g.readColumns(lines, from, g.gutters(header, lines[table.Rows[0].At:table.To]), minGutters)
+	}
+	return table, ok
+}
+
+func (g grid) readColumns(lines []string, from int, columns []int, minGutters int) (Table, bool) {
 	split := func(line string) []string {
 		cells := g.cutAt(line, columns, func(r rune) bool { return r == ' ' })
 		if 2*len(cells) <= len(columns)+1 {
@@ -127,7 +135,7 @@ func (g grid) readPadded(lines []string, from int) (Table, bool) {
 		}
 		return append(cells, make([]string, len(columns)+1-len(cells))...)
 	}
-	names := split(header)
+	names := split(lines[from])
 	if len(columns) < minGutters || !isHeader(names) {
 		return Table{}, false
 	}

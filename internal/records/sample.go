@@ -47,16 +47,13 @@ func (s Sample) Lines() []string {
 
 // Sample returns as much of form as budget allows.
 func (s *Set) Sample(form Form, budget Budget) Sample {
-	var sv survey
-	for i := range s.Rows {
-		sv.add(spot{at: i}, &s.Rows[i])
-	}
+	sv := s.survey()
 	if s.isTable() {
-		if sample, ok := s.sampleColumns(&sv, budget); ok {
+		if sample, ok := s.sampleColumns(sv, budget); ok {
 			return sample
 		}
 	}
-	return s.sampleRows(&sv, form, budget)
+	return s.sampleRows(sv, form, budget)
 }
 
 // A chooser takes rows for as long as they fit.

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	maxNamedRows  = 300 // records that are listed by a number alone
-	maxIDBytes    = 60  // on average
-	maxExtraBytes = 320 // of a value that stands out in a column that is left out
+	maxNamedRows  = 300  // records that are listed by a number alone
+	maxIDBytes    = 60   // on average
+	maxExtraBytes = 1000 // of a value that stands out in a column that is left out
 )
 
 // sampleColumns keeps every record's id and title, and as many of the other columns as fit.
@@ -30,6 +30,12 @@ func (s *Set) sampleColumns(sv *survey, budget Budget) (Sample, bool) {
 		spare -= widths[c]
 	}
 	others := slices.DeleteFunc(s.layOut().listed, func(c int) bool { return slices.Contains(kept, c) })
+	// A bare list of names says little, and the column after a name is most often what it is looked up for.
+	next := slices.IndexFunc(others, func(c int) bool { return c > kept[0] })
+	if len(kept) == 1 && next >= 0 && widths[kept[0]]+widths[others[next]] <= budget.Most-notes/2 {
+		kept, spare = append(kept, others[next]), spare-widths[others[next]]
+		others = slices.Delete(others, next, next+1)
+	}
 	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
 	for len(others) > 0 && widths[others[0]] <= spare {
 		kept, spare, others = append(kept, others[0]), spare-widths[others[0]], others[1:]
@@ -82,11 +88,11 @@ func (s *Set) nameColumns(columns []column, widths []int, room int) []int {
 	}
 	if first := slices.IndexFunc(indexes(len(columns)), isID); first >= 0 {
 		take(first)
-		named = named || readsAsName(s.Rows[0].Values[first])
+		named = named || s.mostValues(first, readsAsName)
 	}
 	for c := range columns {
 		varies := columns[c].values.full || 2*len(columns[c].values.entries) > len(s.Rows)
-		if varies && widths[c] <= room && !slices.Contains(kept, c) && readsAsTitle(s.Rows[0].Values[c]) {
+		if varies && widths[c] <= room && !slices.Contains(kept, c) && s.mostValues(c, readsAsTitle) {
 			take(c)
 			named = true
 			break
@@ -103,9 +109,23 @@ func (s *Set) nameColumns(columns []column, widths []int, room int) []int {
 	return kept
 }
 
+func (s *Set) mostValues(column int, pass func(string) bool) bool {
+	passing := 0
+	for _, row := range s.Rows {
+		if pass(row.Values[column]) {
+			passing++
+		}
+	}
+	return 2*passing > len(s.Rows)
+}
+
 // readsAsName reports whether an id is made of words, as a package's or a host's name is, rather than of digits.
 func readsAsName(text string) bool {
-	return strings.ContainsAny(text, "ghijklmnopqrstuvwxyz") && digitsEnd(text, 0) == 0 && !isDigit(text[len(text)-1])
+	if !strings.ContainsAny(text, "ghijklmnopqrstuvwxyz") || isDigit(text[0]) {
+		return false
+	}
+	const maxVersionDigits = 2 // as in python3, where more make a serial number
+	return len(text)-len(strings.TrimRight(text, "0123456789")) <= maxVersionDigits
 }
 
 // readsAsTitle reports whether text is a few words, in a script with spaces or without.

@@ -50,6 +50,9 @@ func (c *column) describe() string {
 	default:
 		parts = []string{fmt.Sprintf("%d different values, most often %s", len(entries), counts(entries[:fewRows]))}
 	}
+	if common, ok := c.common.outstanding(); ok {
+		parts = append(parts, fmt.Sprintf("%s at least %d times", quoted(common.first), common.count))
+	}
 	if c.holdsIDs() && len(c.repeats) > 0 {
 		var values []string
 		for _, repeat := range c.repeats[:min(len(c.repeats), fewRows)] {
@@ -73,7 +76,7 @@ func (c *column) describeNumbers() []string {
 		parts[0] += ", mostly " + quoted(low.cell) + " to " + quoted(high.cell)
 	}
 	if others := c.rows - c.numbers.count; others > 0 {
-		parts = append(parts, sheet.Count(others, "other value"))
+		parts = append(parts, sheet.Count(others, "other value")+", such as "+quoted(c.oddOne))
 	}
 	jumps := c.jumps(len(above)+len(below) > 0)
 	for _, jump := range jumps[:min(len(jumps), fewRows)] {

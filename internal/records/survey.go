@@ -110,6 +110,27 @@ func (s *survey) appendUnpaired(finds []find) []find {
 	return finds
 }
 
+// StandingOut returns the places of the lines that stand out from others like them, the most telling first.
+func StandingOut(lines []string) []int {
+	set := LikeLines(lines)
+	if set == nil {
+		return nil
+	}
+	var places []int
+	for _, f := range set.survey().finds() {
+		places = append(places, set.Rows[f.at].At)
+	}
+	return places
+}
+
+func (s *Set) survey() *survey {
+	var sv survey
+	for i := range s.Rows {
+		sv.add(spot{at: i}, &s.Rows[i])
+	}
+	return &sv
+}
+
 // isMinor reports whether a pattern has so few rows, beside the largest, that they may be a log's errors.
 func isMinor(rows, largest int) bool { return 4*rows < largest }
 
@@ -155,6 +176,12 @@ func (c *column) appendFinds(finds []find, place int) []find {
 	}
 	for n, entry := range slices.Concat(c.shapes.rare(c.rows), c.stems.rare(c.rows)) {
 		finds = appendRanked(finds, entry.cells, place, n/maxListedValues)
+	}
+	for _, cells := range c.insides.unusual() {
+		finds = appendRanked(finds, cells, place, 0)
+	}
+	if common, ok := c.common.outstanding(); ok {
+		addPair(0, common.first, common.last)
 	}
 	if c.changed <= maxChanges {
 		for n, change := range c.changes {

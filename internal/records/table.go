@@ -79,6 +79,8 @@ func readRows(lines []string, from, first int, split func(string) []string) draf
 			if len(d.rows) > 0 {
 				break // What follows a ruler, such as a total, is no row like the others.
 			}
+		} else if first > from && lines[at] == lines[from] {
+			d.Frame, d.To = append(d.Frame, at), at+1 // Some tools print the header again on each screen.
 		} else if cells := split(lines[at]); cells != nil {
 			d.rows, d.To = append(d.rows, Row{At: at, Text: lines[at], Values: cells}), at+1
 		}

@@ -174,7 +174,7 @@ func (s *Set) Abbreviate(limit int, lines []string) int {
 		}
 		kind.Letter, saved = byPattern[kind.Pattern], saved+gains[kind]
 	}
-	s.loose = len(byPattern) != 1 || s.couldMistake(len(chosen[0].Columns), lines)
+	s.loose = len(byPattern) != 1 || len(chosen[0].Columns) == 0 || s.couldMistake(len(chosen[0].Columns), lines)
 	return saved
 }
 
@@ -190,7 +190,9 @@ func (s *Set) gains() map[*Kind]int {
 	}
 	for kind, gain := range gains {
 		gains[kind] = gain*kind.Count/minLikeLines - tokens.Estimate(kind.Pattern) - legendTokens
-		isClear := len(kind.Columns) > 0 && len(kind.Columns) <= maxSlots && !kind.template.unclear
+		isClear := len(kind.Columns) <= maxSlots && !kind.template.unclear
+		// A line without values is worth a letter only between the rows of another pattern.
+		isClear = isClear && (len(kind.Columns) > 0 || (len(s.Kinds) > 1 && !isMinor(kind.Count, len(s.Rows))))
 		if !isClear || gain < (minTokensSaved-letterTokens)*minLikeLines {
 			gains[kind] = 0
 		}
@@ -252,7 +254,7 @@ func (s *Set) fillIns() Form {
 		case row.Kind.Letter == "":
 			form.Rows[i] = row.Text
 		case s.loose:
-			form.Rows[i] = row.Kind.Letter + " " + strings.Join(row.Values, " ")
+			form.Rows[i] = strings.Join(append([]string{row.Kind.Letter}, row.Values...), " ")
 		default:
 			form.Rows[i], count = strings.Join(row.Values, " "), count+1
 		}

@@ -17,13 +17,14 @@ const (
 // pruneGitHub returns a document from GitHub's API without the addresses and ids that follow
 // from the rest, or "" if it has none. A field that the command names stays.
 func pruneGitHub(in Input, text string) string {
-	if !in.Runs("gh") && !strings.Contains(text, `"https://api.github.com/`) {
+	api := apiAddress(text)
+	if !in.Runs("gh") && !strings.Contains(text, `"`+api) {
 		return ""
 	}
 	if !gjson.Valid(text) {
 		return ""
 	}
-	p := pruner{command: in.Line}
+	p := pruner{command: in.Line, api: api}
 	p.write(gjson.Parse(text), "", maxJSONDepth)
 	if !p.pruned {
 		return ""
@@ -31,8 +32,20 @@ func pruneGitHub(in Input, text string) string {
 	return p.String()
 }
 
+// apiAddress returns how the links into the API start. GitHub Enterprise has a host of its own, which shows
+// in a link that every user in its answers has.
+func apiAddress(text string) string {
+	_, rest, _ := strings.Cut(text, `"received_events_url":`)
+	link, _, _ := strings.Cut(strings.TrimLeft(rest, ` "`), `"`)
+	if host, _, ok := strings.Cut(link, "/users/"); ok {
+		return host + "/"
+	}
+	return "https://api.github.com/"
+}
+
 type pruner struct {
 	strings.Builder
+	api     string
 	command string
 	pruned  bool
 }
@@ -78,15 +91,15 @@ func (p *pruner) derivable(key string, value gjson.Result, parent string, person
 		return parent != "" && !strings.Contains(p.command, key) // GraphQL calls need the record's own
 	case like(key, "avatar_url", "gravatar_id", "_links"),
 		key == "reactions" && value.Get("total_count").Raw == "0",
-		isAPILink(key, value.Str):
+		p.isAPILink(key, value.Str):
 		return !strings.Contains(p.command, key)
 	}
 	return false
 }
 
-func isAPILink(key, value string) bool {
+func (p *pruner) isAPILink(key, value string) bool {
 	isDownload := like(key, "*ball_url", "*download_url")
-	return like(key, "url", "*_url") && !isDownload && strings.HasPrefix(value, "https://api.github.com/")
+	return like(key, "url", "*_url") && !isDownload && strings.HasPrefix(value, p.api)
 }
 
 // shorten cuts what the command itself sent, and the start of a review comment's diff.

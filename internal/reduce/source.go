@@ -9,9 +9,13 @@ import (
 // the output of a command that prints a file.
 func findSource(in *Input, s *sheet.Sheet) {
 	spans, mostly := code.Find(s)
-	in.MayHoldSource = in.MayHoldSource || mostly
 	// What may as well be data gets the benefit of the doubt only while it fits, since a sample beats a preview.
 	fits := in.Room == 0 || bytesIn(s, 0, s.Len()) <= in.Room
+	// Records such as sqlite3 -line prints read like assignments.
+	if !fits && len(spans) > 0 && holdsBlocks(s) {
+		spans, mostly = nil, false
+	}
+	in.MayHoldSource = in.MayHoldSource || mostly
 	if mostly || (fits && code.MayBeEdited(s)) {
 		spans = []code.Span{{From: 0, To: s.Len()}}
 	}

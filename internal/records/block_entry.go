@@ -1,0 +1,100 @@
+package records
+
+import "strings"
+
+const (
+	itemSign     = "- "
+	maxNameBytes = 60
+	maxNameWords = 4
+)
+
+// An entry is one line of a record that has several.
+type entry struct {
+	indent      int
+	name, value string // The name is empty if the line gives none.
+	sign        int    // the column of what stands between them
+	opens       bool   // It ends with its name, as a heading does.
+	tagged      bool   // Its name is an XML tag.
+	isItem      bool   // It starts an item of a list.
+	isRuler     bool
+	closes      bool // It is only a closing tag or bracket.
+}
+
+func readEntry(line string) entry {
+	text := strings.TrimLeft(line, " \t")
+	e := entry{indent: len(line) - len(text)}
+	text, e.isItem = strings.CutPrefix(text, itemSign)
+	e.value = strings.TrimRight(text, " ")
+	switch {
+	case e.value == "":
+	case isRecordRuler(line):
+		return entry{isRuler: true}
+	case e.value == "}" || (strings.HasPrefix(text, "</") && strings.Count(text, ">") == 1 && text[len(text)-1] == '>'):
+		return entry{indent: e.indent, closes: true}
+	case text[0] == '<':
+		e.readTag()
+	default:
+		e.readPair(text)
+	}
+	return e
+}
+
+// isRecordRuler knows plain rulers, and those that only number a record, as psql's and MySQL's do.
+func isRecordRuler(line string) bool {
+	if strings.IndexByte("-*=+", line[0]) < 0 {
+		return false
+	}
+	words := strings.Trim(line, "-*=+[]. 0123456789")
+	return line == "---" || IsRuler(line) || (hasDigit(line) && (words == "RECORD" || words == "row"))
+}
+
+// readTag reads <name>value</name>, or a tag that opens others. A tag's attributes are its value.
+func (e *entry) readTag() {
+	text := e.value
+	end := strings.IndexAny(text, " >")
+	if end <= 1 || end > maxNameBytes || !isLetter(text[1]) {
+		return
+	}
+	name := text[1:end]
+	if inner, ok := strings.CutSuffix(text[end+1:], "</"+name+">"); ok && text[end] == '>' {
+		e.name, e.value = name, inner
+	} else if strings.IndexByte(text, '>') == len(text)-1 {
+		e.name, e.value, e.opens, e.tagged = name, strings.TrimSpace(text[end:len(text)-1]), true, true
+	}
+}
+
+// readPair reads "name: value", "name = value", "name | value" or "name=value".
+func (e *entry) readPair(text string) {
+	for at := 1; at < min(len(text), maxNameBytes); at++ {
+		endsWord := at+1 == len(text) || text[at+1] == ' ' || text[at+1] == '\t'
+		switch c := text[at]; {
+		case c == '=' && !endsWord && strings.Count(text, "=") > 1:
+			return // It is a log's line of several pairs.
+		case c == '=', (c == ':' || c == '|') && endsWord:
+			name := strings.TrimRight(text[:at], " \t")
+			isName := (isLetter(name[0]) || strings.IndexByte("#_@", name[0]) >= 0) && !strings.ContainsAny(name, "\t=")
+			if isName && strings.Count(name, " ") < maxNameWords {
+				e.name, e.value = name, strings.Trim(text[at+1:], " \t")
+				e.sign, e.opens = e.indent+at, at+1 == len(text)
+			}
+			return
+		}
+	}
+}
+
+func (e *entry) isBlank() bool {
+	return e.name == "" && e.value == "" && !e.isItem && !e.isRuler && !e.closes
+}
+
+func (e *entry) isFrame() bool { return e.isBlank() || e.isRuler || e.closes }
+
+// isUnder reports whether e is a part of the line above. Names that are set to the right, against one column
+// of signs, are indented without being nested. YAML does not indent a list under its name.
+func (e *entry) isUnder(above *entry) bool {
+	linedUp := e.sign > 0 && e.sign == above.sign && !above.opens && !above.isItem
+	listed := e.isItem && e.indent == above.indent && above.opens && !above.isItem
+	return (e.indent > above.indent && !linedUp) || listed
+}
+
+// hasLinesUnder reports whether e, which is the first of entries, has the second under it.
+func (e *entry) hasLinesUnder(entries []entry) bool { return len(entries) > 1 && entries[1].isUnder(e) }
