@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -34,6 +35,18 @@ func PluginFiles(folder, module, tools string, site Site) []File {
 			if imported := path.Join(path.Dir(name), string(match[1])); !slices.Contains(modules, imported) {
 				modules = append(modules, imported)
 			}
+		}
+	}
+	return append(files, retiredFiles(folder)...)
+}
+
+// retiredFiles returns the modules that an earlier version has left in folder. Installing and uninstalling remove them.
+func retiredFiles(folder string) []File {
+	var files []File
+	for _, name := range []string{"dsh/outage.js", "dsh/sidecar.js", "shared/text.js"} {
+		path := filepath.Join(folder, filepath.FromSlash(name))
+		if _, err := os.Lstat(path); err == nil {
+			files = append(files, OwnFile(path, nil))
 		}
 	}
 	return files

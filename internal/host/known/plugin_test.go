@@ -2,6 +2,7 @@ package known
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -39,6 +40,32 @@ func TestPluginsAreInstalledWithAllThatTheyImport(t *testing.T) {
 		}
 		if binary != site.Binary {
 			t.Errorf("%s would run %q, not %q", name, binary, site.Binary)
+		}
+	}
+}
+
+func TestAnEarlierVersionsModulesAreRemoved(t *testing.T) {
+	for _, uninstall := range []bool{false, true} {
+		site := install.Site{Project: t.TempDir(), Binary: "/bin/thresh", Uninstall: uninstall}
+		folder := filepath.Join(site.Project, ".pi", "extensions", "thresh", "dsh")
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(folder, "sidecar.js"), []byte("export {}\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		h, _ := Named("pi")
+		changes, err := h.Plan(site)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, change := range changes {
+			if err := change.Apply(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := os.Stat(folder); err == nil {
+			t.Errorf("with uninstall %v, %s is still there", uninstall, folder)
 		}
 	}
 }
