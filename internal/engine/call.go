@@ -131,7 +131,8 @@ func searchLabel(o Origin, pattern string) string {
 
 // isInstruction reports whether the result tells the agent what to do: a skill, a plan, the user's answer.
 func isInstruction(c *Call, h fold.Hint) bool {
-	if c.Instructs {
+	// Plugins and MCP servers have their own tools for skills, such as load_skill.
+	if c.Instructs || (c.Tool == Other && c.IsNamed("skill")) {
 		return true
 	}
 	// Without a name, only its arguments can tell.

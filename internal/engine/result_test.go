@@ -146,6 +146,7 @@ func TestWhatIsOnlyMasked(t *testing.T) {
 		"retrieved":       {Origin: Origin{Tool: Other, Name: "mcp__thresh__evict_retrieve"}},
 		"in Code Mode":    {Origin: Origin{Tool: Other, Name: "run_code"}, Retrieved: true},
 		"an instruction":  {Origin: Origin{Tool: Other}, Instructs: true},
+		"a skill":         {Origin: Origin{Tool: Other, Name: "mcp__team__load_skill"}},
 		"the rules' file": {Origin: Origin{Tool: Read, Path: "/p/AGENTS.md"}},
 		"a range":         {Origin: Origin{Tool: Bash, Command: "sed -n '1,4000p' notes.txt"}},
 	} {
