@@ -20,7 +20,8 @@ type reducer struct {
 	apply func(Input, *sheet.Sheet) bool
 }
 
-// sampleStage shows the rows that other reducers found, so it is turned off only with them.
+// sampleStage shows the rows that other reducers found. It is turned off only with them, so its work counts as theirs,
+// and users never see its name.
 const sampleStage = "sample"
 
 // Apply annotates s and returns the names of the reducers that recognised a part of it.
@@ -31,7 +32,9 @@ func Apply(in Input, s *sheet.Sheet) []string {
 	findSource(&in, s)
 	var names []string
 	for _, r := range table(in) {
-		if (r.name == sampleStage || !slices.Contains(in.Disabled, r.name)) && r.apply(in, s) {
+		if r.name == sampleStage {
+			r.apply(in, s)
+		} else if !slices.Contains(in.Disabled, r.name) && r.apply(in, s) {
 			names = append(names, r.name)
 		}
 	}
