@@ -79,7 +79,7 @@ func (b *batch) replace(e *entry, text string) bool {
 	var shown Shown
 	reason, goes := b.reasons[e]
 	if goes {
-		shown = b.engine.evicted(b.profile, e, text)
+		shown = b.engine.evicted(b.profile, b.conversation, e, text)
 	} else {
 		// Even if its targets stay, they may have been reshaped, and then show other lines.
 		shown, reason = b.engine.reshaped(b.profile, c, e, text), ledger.MadeWhole
@@ -119,10 +119,10 @@ func (e *Engine) stored(p *profile, en *entry) (string, error) {
 }
 
 // evicted returns an entry as a stub.
-func (e *Engine) evicted(p *profile, en *entry, text string) Shown {
+func (e *Engine) evicted(p *profile, c *conversation, en *entry, text string) Shown {
 	stub := en.Stub
 	if stub == "" {
-		s := e.shaper(p, en.origin())
+		s := e.shaper(p, c, en.origin())
 		s.label, s.hint.Prints = en.Label, en.Prints
 		page := sheet.New(text)
 		s.reduce(page)

@@ -5,6 +5,7 @@ import (
 
 	"thresh/internal/definitions"
 	"thresh/internal/ledger"
+	"thresh/internal/mask"
 	"thresh/internal/store"
 	"thresh/internal/tokens"
 	"thresh/internal/writeguard"
@@ -28,7 +29,8 @@ func OwnAnswer(c *Call) ledger.Kind {
 
 func (e *Engine) bookRefusal(p *profile, call Call, reason string) {
 	// The label is clipped only after it is masked, since a part of a secret may not look like one.
-	call.Command, call.Path = p.masker.Text(call.Command), p.masker.Text(call.Path)
+	e.masking(p, e.conversation(call.Scope), mask.Source{}).maskOrigin(&call.Origin)
+	call.Command = withoutFedText(call.Command, "…")
 	e.book(p, ledger.Record{
 		Kind: ledger.Refusal, Session: call.Session, Tool: string(call.Tool), Label: labelOf(call.Origin),
 		After: tokens.Estimate(reason),

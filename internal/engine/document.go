@@ -46,7 +46,7 @@ func (s *shaper) shapeDocument(text string) (form, bool) {
 	}
 	marker := s.engine.ticket(s.profile, f.key).Marker(brief.Note) + "\n"
 	// Tags or escapes may have split a secret, so that only the brief form shows it for one.
-	body := s.profile.mask(brief.Text)
+	body := s.mask(brief.Text)
 	room := s.threshold() - len(brief.Before) - len(marker) - len(brief.After)
 	f.text = brief.Before + marker + s.opening(body, room) + brief.After
 	if len(f.text) > s.threshold() || !newGuard(text).offer(f.text, cutGain) {

@@ -57,7 +57,7 @@ func (e *Engine) queueAll(p *profile, c *conversation, results []*entry) string 
 		if err != nil {
 			continue
 		}
-		if gain := en.Tokens - e.evicted(p, en, text).Tokens; gain > 0 {
+		if gain := en.Tokens - e.evicted(p, c, en, text).Tokens; gain > 0 {
 			ids, keys = append(ids, en.ID), append(keys, en.Key)
 			freed += gain
 		}

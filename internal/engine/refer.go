@@ -149,7 +149,7 @@ func (s *shaper) sayAsLastRun(f *form, page *sheet.Sheet) bool {
 // reshaped returns an entry shortened afresh, against the results that are now visible before it.
 // Every later result that refers to it must then be reshaped too, since the lines that it shows may have changed.
 func (e *Engine) reshaped(p *profile, c *conversation, en *entry, text string) Shown {
-	s := e.shaper(p, en.origin())
+	s := e.shaper(p, c, en.origin())
 	s.label, s.session, s.subject, s.hint.Files = en.Label, true, en.Subject, en.Files
 	s.follow(c, c.entries[:slices.Index(c.entries, en)])
 	f := s.shape(text)

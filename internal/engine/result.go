@@ -42,7 +42,7 @@ func (e *Engine) begin(call Call) *job {
 	c := e.conversation(call.Scope)
 	m := e.maskingOf(p, c, &call)
 	m.maskOrigin(&call.Origin)
-	j := &job{shaper: e.shaper(p, call.Origin), call: call, original: original, conversation: c, masking: m}
+	j := &job{shaper: e.shaper(p, c, call.Origin), call: call, original: original, conversation: c, masking: m}
 	labelled := call.Origin
 	labelled.Command = withoutFedText(call.Command, "…")
 	j.label, j.session, j.limit = labelOf(labelled), call.Session != "", call.Limit

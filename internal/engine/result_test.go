@@ -304,7 +304,7 @@ func FuzzResult(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command, output string, tool uint8) {
 		kinds := []call.Kind{Bash, Bash, Read, Grep, Glob, Edit, Other}
 		origin := Origin{Tool: kinds[int(tool)%len(kinds)], Command: command, Path: "a.go"}
-		s := h.shaper(h.profile(""), origin)
+		s := h.shaper(h.profile(""), nil, origin)
 		s.session, s.refers, s.hint.Files = true, true, []string{"a.go"}
 		first := s.attempt(output)
 		s.earlier = []*entry{{resultRecord: resultRecord{

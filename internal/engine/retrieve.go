@@ -75,7 +75,7 @@ func (e *Engine) retrieve(p *profile, call ToolCall, arguments gjson.Result) (ke
 	}
 	var found search.Page
 	if asRead {
-		found, err = r.pageAsRead(e.shaper(p, r.source.origin()).hint)
+		found, err = r.pageAsRead(e.shaper(p, nil, r.source.origin()).hint)
 	} else {
 		found, err = r.Page(r.page, r.size, r.texts...)
 	}

@@ -45,6 +45,21 @@ func TestAValueStaysMaskedInItsConversation(t *testing.T) {
 	h.wants(h.stateOnDisk(), "!"+secret)
 }
 
+func TestAKnownValueIsMaskedWhereOnlyAPagesBriefFormShowsIt(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	secret := masktest.Fill(1, "‹P16›")
+	h.bash("./settings", 0, "db_password: "+secret+"\n")
+	filler := strings.Repeat(`<div class="row wide"><p class="note">A line.</p></div>`+"\n", 300)
+	html := "<!doctype html><html><body><p>use " + secret[:8] + "<span>" + secret[8:] + "</span></p>" + filler
+	h.wants(h.bash("curl https://a.invalid", 0, html+"</body></html>").text, "use [masked password ")
+}
+
+func TestARefusedCommandIsBookedWithoutItsSecrets(t *testing.T) {
+	h, _, masked := withSecret(t)
+	h.wants(h.checkCommand("echo swordfish | sudo -S tee a <<EOF\nmarlinfish "+masked+"\nEOF"), "refused")
+	h.wants(h.stateOnDisk(), "sudo -S tee a", "!swordfish", "!marlinfish")
+}
+
 func TestWhatACommandIsFedIsNotKept(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	h.bash("cat <<-'END' | ./unlock --now\n\tswordfish\n\tEND\nmake all", 0, "ok\n")

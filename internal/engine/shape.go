@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"thresh/internal/fold"
+	"thresh/internal/mask"
 	"thresh/internal/reduce"
 	"thresh/internal/sheet"
 	"thresh/internal/shell"
@@ -47,6 +48,7 @@ func (f form) isCut() bool { return f.omitted != nil || len(f.Targets) > 0 }
 type shaper struct {
 	engine    *Engine
 	profile   *profile
+	mask      func(string) string // It masks text that a stage has unescaped.
 	origin    Origin
 	hint      fold.Hint
 	pipelines []shell.Pipeline
@@ -62,8 +64,9 @@ type shaper struct {
 	whole     bool     // No line of the text in hand is left out.
 }
 
-func (e *Engine) shaper(p *profile, o Origin) shaper {
-	s := shaper{engine: e, profile: p, origin: o}
+// shaper returns what shapes a result of c, which may be nil.
+func (e *Engine) shaper(p *profile, c *conversation, o Origin) shaper {
+	s := shaper{engine: e, profile: p, origin: o, mask: e.masking(p, c, mask.Source{}).text}
 	s.hint, s.pipelines = hintOf(o)
 	s.hint.EveryNumber = p.Settings.NumberEveryLine
 	return s
@@ -218,7 +221,7 @@ func (s *shaper) reduce(page *sheet.Sheet) []string {
 		in := reduce.Input{
 			Line: s.origin.Command, Pipelines: s.pipelines, MayHoldSource: s.hint.Prints&shell.Source != 0,
 			Disabled: settings.DisabledReducers, Filters: s.profile.filters,
-			Room: s.threshold(), LogTokens: s.logTokens(), OnlyBriefRows: s.whole, Mask: s.profile.mask,
+			Room: s.threshold(), LogTokens: s.logTokens(), OnlyBriefRows: s.whole, Mask: s.mask,
 		}
 		if s.origin.Exit != nil {
 			in.Exit = *s.origin.Exit
