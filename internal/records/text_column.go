@@ -104,7 +104,7 @@ type recurrences struct{ votes, best [voteCount]recurrence }
 func (r *recurrences) add(c cell, hash uint64) {
 	vote := &r.votes[hash%voteCount]
 	switch {
-	case vote.lead == 0:
+	case vote.first.value != c.value && vote.lead <= 1:
 		*vote = recurrence{first: c, count: 1, lead: 1}
 	case vote.first.value != c.value:
 		vote.lead--
