@@ -73,6 +73,8 @@ func judgeSigns(text string, indent int) look {
 		return filler
 	case last == '{' && strings.IndexByte(".#@}&:", text[0]) >= 0: // a style rule, or "} else {"
 		return opener
+	case holdsBlock(text) && strings.IndexByte(".#@", text[0]) >= 0:
+		return statement
 	case last == ',', text[0] == '<' && last == '>', text[0] == '(' && last == ';':
 		return filler
 	case indent > 0 && strings.IndexByte(`"'.@{`, text[0]) >= 0:

@@ -58,6 +58,8 @@ func openers(entries []entry) [][]int {
 			continue
 		case e.isItem:
 			k.name = itemSign
+		case e.heading != "":
+			k.name = e.heading
 		}
 		// A paragraph that is indented further belongs to the record above it.
 		if followsBreak(entries, i) && (len(paragraphs) == 0 || !e.isUnder(&entries[paragraphs[0]])) {
@@ -74,7 +76,9 @@ func openers(entries []entry) [][]int {
 	for _, k := range order[:min(len(order), maxOpeners)] {
 		ways = append(ways, places[k])
 	}
-	return slices.DeleteFunc(ways, func(starts []int) bool { return len(starts) < minBlocks })
+	return slices.DeleteFunc(ways, func(starts []int) bool {
+		return len(starts) < minBlocks || minBlockSize*len(starts) > len(entries)
+	})
 }
 
 // followsBreak reports whether line i starts the text, or follows an empty line or the end of an outermost element.
@@ -91,7 +95,7 @@ func showsBounds(entries []entry, starts []int) bool {
 		return !below.isFrame() && !below.isUnder(e)
 	})
 	isWhole := starts[0] == 0 && len(entries)-starts[len(starts)-1] == third-second
-	return e.isRuler || followsBreak(entries, second) || holdsTheRest || isWhole
+	return e.isRuler || e.heading != "" || followsBreak(entries, second) || holdsTheRest || isWhole
 }
 
 func readBlocks(entries []entry, starts []int) (Table, bool) {

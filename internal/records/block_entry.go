@@ -16,6 +16,7 @@ type entry struct {
 	opens       bool   // It ends with its name, as a heading does.
 	tagged      bool   // Its name is an XML tag.
 	isItem      bool   // It starts an item of a list.
+	heading     string // the sign that makes it a heading in Markdown, or one of a numbered list
 	isRuler     bool
 	closes      bool // It is only a closing tag or bracket.
 }
@@ -33,6 +34,8 @@ func readEntry(line string) entry {
 		return entry{indent: e.indent, closes: true}
 	case text[0] == '<':
 		e.readTag()
+	case e.indent == 0 && headingSign(text) != "":
+		e.heading = headingSign(text)
 	default:
 		e.readPair(text)
 	}
@@ -46,6 +49,15 @@ func isRecordRuler(line string) bool {
 	}
 	words := strings.Trim(line, "-*=+[]. 0123456789")
 	return line == "---" || IsRuler(line) || (hasDigit(line) && (words == "RECORD" || words == "row"))
+}
+
+func headingSign(text string) string {
+	if strings.HasPrefix(text, "##") {
+		return text[:len(text)-len(strings.TrimLeft(text, "#"))]
+	} else if end := digitsEnd(text, 0); end > 0 && strings.HasPrefix(text[end:], ". ") {
+		return "1."
+	}
+	return ""
 }
 
 // readTag reads <name>value</name>, or a tag that opens others. A tag's attributes are its value.
@@ -68,11 +80,9 @@ func (e *entry) readPair(text string) {
 	for at := 1; at < min(len(text), maxNameBytes); at++ {
 		endsWord := at+1 == len(text) || text[at+1] == ' ' || text[at+1] == '\t'
 		switch c := text[at]; {
-		case c == '=' && !endsWord && strings.Count(text, "=") > 1:
-			return // It is a log's line of several pairs.
 		case c == '=', (c == ':' || c == '|') && endsWord:
-			name := strings.TrimRight(text[:at], " \t")
-			isName := (isLetter(name[0]) || strings.IndexByte("#_@", name[0]) >= 0) && !strings.ContainsAny(name, "\t=")
+			name := strings.Trim(text[:at], " \t*") // Markdown sets a name in bold.
+			isName := name != "" && (isLetter(name[0]) || strings.IndexByte("#_@", name[0]) >= 0) && !strings.ContainsAny(name, "\t=")
 			if isName && strings.Count(name, " ") < maxNameWords {
 				e.name, e.value = name, strings.Trim(text[at+1:], " \t")
 				e.sign, e.opens = e.indent+at, at+1 == len(text)

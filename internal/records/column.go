@@ -271,7 +271,6 @@ func (c *column) repeatsByChance() bool {
 	if len(c.repeats) <= 2*fewRows || !c.isNumeric() || c.isOrdered() {
 		return false
 	}
-	low, high := c.numbers.usual()
 	pairs := float64(c.rows) * float64(c.rows) / 2
-	return 2*pairs/(high.number-low.number+1) >= float64(len(c.repeats))
+	return 2*pairs/(c.numbers.width()+1) >= float64(len(c.repeats))
 }

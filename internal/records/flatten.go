@@ -32,6 +32,9 @@ type flattener struct {
 	row     []string
 	nested  int  // bytes of lists of objects that were left in cells
 	frozen  bool // no column may be added
+
+	filled       int // cells
+	closedLevels int // of the maxNesting levels, those that get no columns
 }
 
 // flatten returns values as the rows of a table, or nil if they have too little in common. at gives their places.
@@ -39,7 +42,20 @@ func flatten(values []Value, at []int, noun string) (set *Set, nested int) {
 	if len(values) < minRows {
 		return nil, 0
 	}
-	var f flattener
+	// Where records differ in their deeper keys, those would make too many columns, and stay JSON in a cell.
+	for _, depth := range [...]int{maxNesting, 3, 2, 1} {
+		f := flattener{closedLevels: maxNesting - depth}
+		set := f.table(values, at, noun)
+		const manyColumns, cellsPerValue = 60, 8
+		isSparse := len(f.columns) > manyColumns && len(f.columns)*len(values) > cellsPerValue*f.filled
+		if set != nil && (!isSparse || depth == 1) {
+			return set, f.nested
+		}
+	}
+	return nil, 0
+}
+
+func (f *flattener) table(values []Value, at []int, noun string) *Set {
 	rows := make([]Row, len(values))
 	size := 0
 	for i := range values {
@@ -49,14 +65,14 @@ func flatten(values []Value, at []int, noun string) (set *Set, nested int) {
 		cells, ok := f.cells(&values[i])
 		// A table that is nearly all empty cells would take more memory than its text warrants.
 		if !ok || len(f.columns)*len(values) > size {
-			return nil, 0
+			return nil
 		}
 		rows[i] = Row{At: at[i], Text: values[i].Raw, Values: cells}
 	}
 	for i := range rows {
 		rows[i].Values = padded(rows[i].Values, len(f.columns))
 	}
-	return newTable(noun, f.columns, rows), f.nested
+	return newTable(noun, f.columns, rows)
 }
 
 func padded(cells []string, length int) []string {
@@ -73,7 +89,7 @@ func (f *flattener) cells(record *Value) ([]string, bool) {
 		key := Value{Raw: record.key}
 		f.put(f.root.child(0, keyColumn, func() string { return keyColumn }), key.cell())
 	}
-	ok := f.add(&f.root, record, maxNesting)
+	ok := f.add(&f.root, record, 0)
 	return f.row, ok
 }
 
@@ -81,7 +97,7 @@ func (f *flattener) add(at *field, v *Value, depth int) bool {
 	isRecord := at == &f.root
 	holdsObjects := v.isList() && len(v.children) > 0 && v.children[0].isObject()
 	opens := v.isObject() || isRecord || (holdsObjects && len(v.children) <= maxElements)
-	if len(v.children) == 0 || depth == 0 || !opens {
+	if len(v.children) == 0 || depth == maxNesting-f.closedLevels || !opens {
 		if holdsObjects {
 			f.nested += len(v.Raw)
 		}
@@ -90,7 +106,7 @@ func (f *flattener) add(at *field, v *Value, depth int) bool {
 	for i := range v.children {
 		child := &v.children[i]
 		key := child.keyOr(i)
-		if !f.add(at.child(i, key, func() string { return pathTo(at.name, key) }), child, depth-1) {
+		if !f.add(at.child(i, key, func() string { return pathTo(at.name, key) }), child, depth+1) {
 			return false
 		}
 	}
@@ -115,6 +131,7 @@ func (f *flattener) put(at *field, cell string) bool {
 	}
 	isNew := f.row[at.column-1] == absent
 	f.row[at.column-1] = cell
+	f.filled++
 	return isNew
 }
 

@@ -29,7 +29,7 @@ func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
 	text = withPlainSign(text)
 	end := numeralEnd(text)
 	if end == 0 {
-		return 0, "", false
+		return readWordedTime(text)
 	}
 	if end < len(text) && strings.IndexByte(":-/.", text[end]) >= 0 {
 		if value, of, ok := r.readTime(text); ok {
@@ -55,6 +55,20 @@ func (r *numberReader) read(text string) (value float64, of measure, ok bool) {
 	}
 	scale, of := scaleOf(unit)
 	return value * scale, of, true
+}
+
+// readWordedTime reads a time that starts with the name of its day or month, as date, HTTP and OpenSSL print one.
+func readWordedTime(text string) (seconds float64, of measure, ok bool) {
+	if len(text) < len(time.Stamp) || len(text) > len(time.RFC1123Z) || strings.IndexByte(", ", text[len("Mon")]) < 0 ||
+		clockStart(text) < 0 {
+		return 0, "", false
+	}
+	for _, layout := range [...]string{time.Stamp + " 2006 MST", time.RFC1123, time.RFC1123Z, time.UnixDate, time.ANSIC} {
+		if moment, err := time.ParseInLocation(layout, text, time.UTC); err == nil {
+			return float64(moment.Unix()), instant, true
+		}
+	}
+	return 0, "", false
 }
 
 // withPlainSign takes off quotes and a currency, and reads the two other ways in which spreadsheets write a minus.

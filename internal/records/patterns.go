@@ -38,6 +38,14 @@ func likeLines(lines []string, datesVary bool) *Set {
 		return nil
 	}
 	slices.SortFunc(set.Rows, func(a, b Row) int { return cmp.Compare(a.At, b.At) })
+	next := 0
+	for at, line := range lines {
+		if next < len(set.Rows) && set.Rows[next].At == at {
+			next++
+		} else if line != "" {
+			set.others = append(set.others, at)
+		}
+	}
 	return set
 }
 

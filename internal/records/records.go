@@ -12,6 +12,7 @@ type Set struct {
 
 	noun      string // what a table's rows were, such as "JSON objects"; empty for like lines
 	datesVary bool   // More lines will follow, so a date is a value even if these lines all have the same.
+	others    []int  // the lines among like lines that share no pattern
 	loose     bool   // lines that are not rows stand between a table's rows
 }
 

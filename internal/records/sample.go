@@ -98,8 +98,12 @@ func (s *Set) sampleRows(sv *survey, form Form, budget Budget) Sample {
 		c.take(n, printed(n), limit)
 		c.take(count-1-n, printed(count-1-n), limit)
 	}
-	for _, f := range sv.finds() {
+	finds := sv.finds()
+	for _, f := range finds {
 		c.take(f.at, printed(f.at), limit)
+	}
+	for _, at := range s.around(finds) {
+		c.take(at, printed(at), limit)
 	}
 	for n := range evenRows {
 		at := (n + 1) * count / (evenRows + 1)

@@ -25,17 +25,20 @@ func (s *Set) sampleColumns(sv *survey, budget Budget) (Sample, bool) {
 	if len(kept) == 0 {
 		return Sample{}, false
 	}
-	spare := max(budget.Fill, budget.Most/2) - notes
+	used := 0
 	for _, c := range kept {
-		spare -= widths[c]
+		used += widths[c]
 	}
 	others := slices.DeleteFunc(s.layOut().listed, func(c int) bool { return slices.Contains(kept, c) })
-	// A bare list of names says little, and the column after a name is most often what it is looked up for.
+	// The column after a name is most often what it is looked up for, as a version is.
 	next := slices.IndexFunc(others, func(c int) bool { return c > kept[0] })
-	if len(kept) == 1 && next >= 0 && widths[kept[0]]+widths[others[next]] <= budget.Most-notes/2 {
-		kept, spare = append(kept, others[next]), spare-widths[others[next]]
-		others = slices.Delete(others, next, next+1)
+	if next >= 0 && used+widths[others[next]] <= budget.Most-notes/2 {
+		const shortBytes = 20
+		if width := widths[others[next]]; len(kept) == 1 || width <= shortBytes*len(s.Rows) {
+			kept, used, others = append(kept, others[next]), used+width, slices.Delete(others, next, next+1)
+		}
 	}
+	spare := max(budget.Fill, budget.Most/2) - notes - used
 	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
 	for len(others) > 0 && widths[others[0]] <= spare {
 		kept, spare, others = append(kept, others[0]), spare-widths[others[0]], others[1:]

@@ -65,6 +65,11 @@ func (s *spread) usual() (low, high reading) {
 	return s.sample[len(s.sample)/outside], s.sample[len(s.sample)-1-len(s.sample)/outside]
 }
 
+func (s *spread) width() float64 {
+	low, high := s.usual()
+	return high.number - low.number
+}
+
 // outliers returns the numbers far above and far below the usual range, the farthest first.
 func (s *spread) outliers() (above, below []reading) {
 	if s.count == 0 {

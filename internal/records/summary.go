@@ -44,7 +44,10 @@ func (c *column) describe() string {
 	case c.isNumeric():
 		parts = c.describeNumbers()
 	case c.holdsIDs() && len(c.repeats) == 0 && !c.forgot:
-		return "all different"
+		parts = []string{"all different"}
+		if c.blanks > 0 {
+			parts[0] = fmt.Sprintf("%d without a value, the others all different", c.blanks)
+		}
 	case c.values.full:
 		parts = []string{fmt.Sprintf("over %d different values", maxTallied)}
 	default:

@@ -21,7 +21,8 @@ type survey struct {
 	order      []*Kind
 	rows       int
 	alarms     tally[uint64]
-	remembered int // ids, in all columns
+	remembered int    // ids, in all columns
+	inGroups   []find // found in a second pass, which a stream does not get
 }
 
 type kindSurvey struct {
@@ -82,7 +83,7 @@ func (s *survey) finds() []find {
 			finds = k.columns[c].appendFinds(finds, c)
 		}
 	}
-	finds = s.appendUnpaired(finds)
+	finds = append(s.appendUnpaired(finds), s.inGroups...)
 	slices.SortStableFunc(finds, func(a, b find) int { return cmp.Compare(a.rank, b.rank) })
 	return finds
 }
@@ -128,6 +129,7 @@ func (s *Set) survey() *survey {
 	for i := range s.Rows {
 		sv.add(spot{at: i}, &s.Rows[i])
 	}
+	sv.inGroups = s.groupOutliers(&sv)
 	return &sv
 }
 
