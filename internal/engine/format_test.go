@@ -162,6 +162,15 @@ func TestAnOldPreviewGuardsItsFile(t *testing.T) {
 		if reason := h.refusalOfWrite("seen.go", "short\n"); reason != "" {
 			t.Errorf("%s: a file whose rest was retrieved is guarded: %s", session, reason)
 		}
+
+		// With the file on disk, a write that keeps its lines does no harm.
+		whole := strings.Join(storedFile("big", 150), "\n") + "\n"
+		if err := os.WriteFile(filepath.Join(h.scope.Cwd, "big.go"), []byte(whole), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if h.refusalOfWrite("big.go", "short\n") == "" || h.refusalOfWrite("big.go", whole+"more\n") != "" {
+			t.Errorf("%s: the guard does not go by the lines that would be lost", session)
+		}
 	}
 }
 
