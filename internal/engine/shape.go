@@ -123,6 +123,9 @@ func (s *shaper) attempt(text string) form {
 	if f, ok := s.shapeDocument(text); ok {
 		return f
 	}
+	if f, ok := s.shapeDataFile(text); ok {
+		return f
+	}
 	// Of a text that cannot fit, the reducers pick better than a preview does. But a call that is repeated has just
 	// had their pick, so it gets the preview, unless they are needed to find its failure.
 	s.whole = s.pinned || (s.generous && len(text) <= s.threshold()) || (s.repeated && !s.origin.Failed())

@@ -25,7 +25,8 @@ func Blocks(lines []string) (Table, bool) {
 			named++
 		}
 	}
-	if 3*named < len(lines) {
+	const maxLinesPerName = 5
+	if maxLinesPerName*named < len(lines) {
 		return Table{}, false
 	}
 	for _, starts := range openers(entries) {
@@ -163,7 +164,7 @@ func (f *flattener) addBlock(entries []entry) int {
 	first := &entries[0]
 	levels := []level{{field: &f.root}}
 	met := map[*field]int{}
-	for i := range entries {
+	for i := 0; i < len(entries); i++ {
 		e := &entries[i]
 		if e.isFrame() {
 			continue
@@ -195,9 +196,11 @@ func (f *flattener) addBlock(entries []entry) int {
 		if e.isItem {
 			inner = &entry{indent: e.indent + len(itemSign), name: e.name, value: e.value, opens: e.opens}
 		}
-		if (e.value != "" || !inner.hasLinesUnder(entries[i:])) && !f.put(at, blockCell(e.value)) {
+		value, further := inner.wholeValue(entries[i:])
+		if (value != "" || !inner.hasLinesUnder(entries[i:])) && !f.put(at, blockCell(value)) {
 			return i
 		}
+		i += further
 		if e.name != "" {
 			levels = append(levels, level{entry: inner, field: at})
 		}

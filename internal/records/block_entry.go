@@ -10,6 +10,7 @@ const (
 
 // An entry is one line of a record that has several.
 type entry struct {
+	line        string
 	indent      int
 	name, value string // The name is empty if the line gives none.
 	sign        int    // the column of what stands between them
@@ -23,15 +24,15 @@ type entry struct {
 
 func readEntry(line string) entry {
 	text := strings.TrimLeft(line, " \t")
-	e := entry{indent: len(line) - len(text)}
+	e := entry{line: line, indent: len(line) - len(text)}
 	text, e.isItem = strings.CutPrefix(text, itemSign)
 	e.value = strings.TrimRight(text, " ")
 	switch {
 	case e.value == "":
 	case isRecordRuler(line):
-		return entry{isRuler: true}
+		return entry{line: line, isRuler: true}
 	case e.value == "}" || (strings.HasPrefix(text, "</") && strings.Count(text, ">") == 1 && text[len(text)-1] == '>'):
-		return entry{indent: e.indent, closes: true}
+		return entry{line: line, indent: e.indent, closes: true}
 	case text[0] == '<':
 		e.readTag()
 	case e.indent == 0 && headingSign(text) != "":
@@ -104,6 +105,22 @@ func (e *entry) isUnder(above *entry) bool {
 	linedUp := e.sign > 0 && e.sign == above.sign && !above.opens && !above.isItem
 	listed := e.isItem && e.indent == above.indent && above.opens && !above.isItem
 	return (e.indent > above.indent && !linedUp) || listed
+}
+
+// wholeValue returns the value of e, which is the first of entries, and how many further lines it takes.
+// In YAML a text may go on in the lines under its name, and whatever those look like, they are no fields.
+func (e *entry) wholeValue(entries []entry) (value string, lines int) {
+	if e.value == "" || strings.IndexByte(`|>'"`, e.value[0]) < 0 {
+		return e.value, 0
+	}
+	parts := []string{e.value}
+	for n := 1; n < len(entries) && (entries[n].isBlank() || entries[n].isUnder(e)); n++ {
+		parts = append(parts, strings.TrimLeft(entries[n].line, " "))
+		if !entries[n].isBlank() {
+			lines = n
+		}
+	}
+	return strings.Join(parts[:1+lines], `\n`), lines
 }
 
 // hasLinesUnder reports whether e, which is the first of entries, has the second under it.

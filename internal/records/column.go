@@ -106,12 +106,13 @@ type column struct {
 	common  *recurrences // once there are too many values to count
 	oddOne  cell         // the first value that is no number
 
-	reader         numberReader
-	measure        measure
-	numbers, steps spread
-	lastNumber     reading
-	rises, falls   int
-	fractions      bool
+	reader                    numberReader
+	measure                   measure
+	numbers, steps            spread
+	lastNumber                reading
+	rises, falls              int
+	fractions                 bool
+	endsInZero, hasOneDecimal bool // Some fraction does, as 1.10 and 1.9 do.
 
 	ids     map[uint64]int // the first row of each
 	repeats [][2]cell
@@ -188,6 +189,11 @@ func shapeOf(value string) uint64 {
 
 func (c *column) addNumber(r reading) {
 	c.fractions = c.fractions || r.number != float64(int64(r.number))
+	if point := strings.IndexByte(r.value, '.'); point >= 0 && c.measure == "" {
+		decimals := len(r.value) - point - 1
+		c.endsInZero = c.endsInZero || (decimals == 2 && r.value[point+1] != '0' && r.value[point+2] == '0')
+		c.hasOneDecimal = c.hasOneDecimal || decimals == 1
+	}
 	if step := r.number - c.lastNumber.number; c.numbers.count > 0 && step != 0 {
 		if c.measure == timeOfDay && step < -secondsPerDay/2 {
 			step += secondsPerDay
@@ -252,6 +258,9 @@ func (c *column) isAmount() bool {
 
 // isNumeric reports whether the column holds numbers, but for blanks and exceptions.
 func (c *column) isNumeric() bool { return 2*c.numbers.count > c.rows-c.blanks }
+
+// holdsVersions reports whether the numbers have no true range. No program prints both 1.10 and 1.9 as amounts.
+func (c *column) holdsVersions() bool { return c.endsInZero && c.hasOneDecimal }
 
 // isOrdered reports whether the column's numbers run one way, as times and counters do.
 func (c *column) isOrdered() bool {

@@ -6,7 +6,10 @@ import (
 	"time"
 )
 
-const secondsPerDay = 24 * 60 * 60
+const (
+	secondsPerDay = 24 * 60 * 60
+	currencies    = "$€£¥"
+)
 
 // A measure says what a number counts. Only numbers of one measure can be compared.
 type measure string
@@ -76,9 +79,9 @@ func withPlainSign(text string) string {
 	if text == "" || isDigit(text[0]) {
 		return text
 	}
-	text = strings.TrimLeft(strings.Trim(text, `"'`), "$€£¥")
-	if digits, found := strings.CutPrefix(text, "−"); found {
-		return "-" + digits
+	text = strings.TrimLeft(strings.Trim(text, `"'`), currencies)
+	if digits := strings.TrimLeft(text, "-−"); digits != text && !strings.HasPrefix(text, "--") {
+		return "-" + strings.TrimLeft(digits, currencies)
 	} else if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
 		return "-" + text[1:len(text)-1]
 	}

@@ -41,7 +41,7 @@ func (c *column) describe() string {
 	switch {
 	case !c.values.full && len(entries) <= maxListedValues:
 		return counts(entries)
-	case c.isNumeric():
+	case c.isNumeric() && !c.holdsVersions():
 		parts = c.describeNumbers()
 	case c.holdsIDs() && len(c.repeats) == 0 && !c.forgot:
 		parts = []string{"all different"}

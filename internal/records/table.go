@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -73,19 +74,44 @@ func readRows(lines []string, from, first int, split func(string) []string) draf
 	for at := from; at < first; at++ {
 		d.Frame = append(d.Frame, at)
 	}
+	rulesEachRow := false
 	for at := first; at < len(lines) && lines[at] != "" && at-d.To <= maxOddLines; at++ {
 		if at == d.To && IsRuler(lines[at]) {
 			d.Frame, d.To = append(d.Frame, at), at+1
-			if len(d.rows) > 0 {
+			rulesEachRow = rulesEachRow || (len(d.rows) > 0 && len(d.rows) <= maxOddLines)
+			if len(d.rows) > 0 && !rulesEachRow {
 				break // What follows a ruler, such as a total, is no row like the others.
 			}
 		} else if first > from && lines[at] == lines[from] {
 			d.Frame, d.To = append(d.Frame, at), at+1 // Some tools print the header again on each screen.
+		} else if isCapitals(lines[at]) && isCapitals(lines[from]) && len(d.rows) >= minTableRows &&
+			!isCapitals(lines[at-1]) {
+			break // It is the next table's header.
 		} else if cells := split(lines[at]); cells != nil {
 			d.rows, d.To = append(d.rows, Row{At: at, Text: lines[at], Values: cells}), at+1
 		}
 	}
+	d.leaveWrappedRows(rulesEachRow)
 	return d
+}
+
+func isCapitals(line string) bool {
+	return !strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLower(r) || unicode.IsDigit(r) }) &&
+		strings.ContainsFunc(line, unicode.IsUpper)
+}
+
+// leaveWrappedRows leaves a row that takes several lines as it was printed, since those would read as several rows.
+// psql ends a cell that goes on with a plus, and a box then has a ruler after each row.
+func (d *draft) leaveWrappedRows(rulesEachRow bool) {
+	wrapped := map[int]bool{}
+	for n := 1; n < len(d.rows); n++ {
+		above, at := &d.rows[n-1], d.rows[n].At
+		goesOn := len(d.Frame) > 1 && (strings.Contains(above.Text, "+|") || strings.HasSuffix(above.Text, " +"))
+		if above.At == at-1 && (rulesEachRow || goesOn) {
+			wrapped[at-1], wrapped[at] = true, true
+		}
+	}
+	d.rows = slices.DeleteFunc(d.rows, func(row Row) bool { return wrapped[row.At] })
 }
 
 // finish makes a table of rows whose cells have lost their padding.
@@ -174,84 +200,4 @@ func readRuled(lines []string, from int) (Table, bool) {
 	d := readRows(lines, from, top+1, split)
 	trimPadding(d.rows, true)
 	return d.finish(unframe(header))
-}
-
-// readDelimited reads CSV, or rows with tabs, semicolons or bars between their cells.
-func readDelimited(lines []string, from int) (Table, bool) {
-	const minColumns = 3
-	for _, delimiter := range []byte("\t,;|") {
-		if strings.Count(lines[from], string(delimiter)) < minColumns-1 {
-			continue
-		}
-		header := splitDelimited(lines[from], delimiter)
-		split := func(line string) []string {
-			if cells := splitDelimited(line, delimiter); len(cells) == len(header) {
-				return cells
-			}
-			return nil
-		}
-		if len(header) < minColumns || len(header) > maxColumns || slices.ContainsFunc(header, isPhrase) {
-			continue
-		}
-		first := from + 1
-		if !isHeader(header) || sharesWords(lines, from) {
-			first = from
-			for c := range header {
-				header[c] = "#" + strconv.Itoa(c+1)
-			}
-		}
-		// The first rows are enough to turn down most text, which keeps the search linear.
-		if slices.ContainsFunc(lines[from+1:from+minTableRows], func(line string) bool { return split(line) == nil }) {
-			continue
-		}
-		if table, ok := readRows(lines, from, first, split).finish(header); ok {
-			return table, true
-		}
-	}
-	return Table{}, false
-}
-
-// isPhrase reports whether cell looks like a part of a sentence, a log's line or code, rather than a value.
-func isPhrase(cell string) bool {
-	const maxSpaces = 2
-	return strings.HasPrefix(cell, " ") || strings.HasSuffix(cell, " ") || strings.Count(cell, " ") > maxSpaces ||
-		strings.ContainsAny(cell, `{["=`)
-}
-
-// splitDelimited cuts a line as CSV does. It returns nil if a quoted cell does not end on the line.
-func splitDelimited(line string, delimiter byte) []string {
-	cells := make([]string, 0, strings.Count(line, string(delimiter))+1)
-	for {
-		end := strings.IndexByte(line, delimiter)
-		quoted := delimiter != '\t' && strings.HasPrefix(line, `"`)
-		if quoted {
-			end = quotedEnd(line)
-		} else if end < 0 {
-			end = len(line)
-		}
-		if end < 0 || (end < len(line) && line[end] != delimiter) {
-			return nil
-		}
-		cell := line[:end]
-		if quoted {
-			cell = strings.ReplaceAll(cell[1:end-1], `""`, `"`)
-		}
-		cells = append(cells, cell)
-		if end == len(line) {
-			return cells
-		}
-		line = line[end+1:]
-	}
-}
-
-// quotedEnd returns the end of the quoted cell that line starts with, or -1.
-func quotedEnd(line string) int {
-	for i := 1; i < len(line); i++ {
-		if strings.HasPrefix(line[i:], `""`) {
-			i++
-		} else if line[i] == '"' {
-			return i + 1
-		}
-	}
-	return -1
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -51,5 +52,73 @@ func TestALongValueFarDownStaysInItsColumn(t *testing.T) {
 	got, want := rows[len(rows)-1].Values, []string{"last", "Up 2 days (unhealthy)", "db"}
 	if !slices.Equal(got, want) || len(rows) != 2*gutterRows+1 {
 		t.Errorf("the last of %d rows is %q", len(rows), got)
+	}
+}
+
+func numbered(count int, format string) []string {
+	lines := make([]string, count)
+	for i := range lines {
+		lines[i] = fmt.Sprintf(format, i+10)
+	}
+	return lines
+}
+
+func TestOnlyRowsAreReadAsRows(t *testing.T) {
+	psql := []string{" id | note ", "----+------"}
+	for name, c := range map[string]struct {
+		lines  []string
+		header string
+		rows   int
+	}{
+		"a second table follows": {slices.Concat(
+			[]string{"NAME  READY  AGE"}, numbered(9, "a%d   1/1    2d"),
+			[]string{"KIND  OWNER  TTL"}, numbered(7, "b%d   ana    3h"),
+		), "NAME", 9},
+		"a cell has two lines": {
+			slices.Concat(psql, numbered(9, " %d | x"), []string{" 99 | two +", "    | lines"}), "id", 9,
+		},
+		"there is no header": {slices.Concat(
+			[]string{"ana,red,cat"}, numbered(5, "bo,blue,%d"), numbered(5, "ana,blue,%d"),
+		), "#1", 11},
+	} {
+		table := Tables(c.lines)[0]
+		if table.Kinds[0].Columns[0] != c.header || len(table.Rows) != c.rows {
+			t.Errorf("%s: %q", name, table.Brief())
+		}
+	}
+}
+
+func TestANumberIsJudgedWithinItsGroup(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var lines []string
+	for row := range 900 {
+		lines = append(lines, fmt.Sprintf("sensor s%d reads %d", row%3, 1000*(row%3)+r.IntN(50)))
+	}
+	lines[600] = "sensor s0 reads 1020"
+	if found := StandingOut(lines); !slices.Contains(found, 600) {
+		t.Errorf("lines %v stand out", found)
+	}
+}
+
+func TestAnOddLineKeepsItsRound(t *testing.T) {
+	var lines []string
+	for i := range 900 {
+		lines = append(lines, fmt.Sprintf("Started GET /orders/%d", 1000+i), fmt.Sprintf("Completed in %dms", 20+i*7%50))
+	}
+	lines[2*333+1] = "Completed in 18234ms"
+	set := LikeLines(lines)
+	if sample := set.Sample(set.Brief(), Budget{Most: 24 << 10}); !slices.Contains(sample.Rows, lines[2*333]) {
+		t.Errorf("the slow request is not named in %q", sample.Lines())
+	}
+}
+
+func TestVersionsAreGivenNoRange(t *testing.T) {
+	var lines []string
+	for i := range 900 {
+		lines = append(lines, fmt.Sprintf("runs version 1.%d", i%30))
+	}
+	summary := fmt.Sprint(LikeLines(lines).survey().summary(1000))
+	if !strings.Contains(summary, "30 different values") {
+		t.Error(summary)
 	}
 }

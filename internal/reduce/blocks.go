@@ -3,6 +3,8 @@ package reduce
 import (
 	"slices"
 
+	"thresh/internal/code"
+	"thresh/internal/lineclass"
 	"thresh/internal/records"
 	"thresh/internal/sheet"
 )
@@ -39,6 +41,22 @@ func readBlocks(s *sheet.Sheet) (records.Table, bool) {
 func holdsBlocks(s *sheet.Sheet) bool {
 	_, ok := readBlocks(s)
 	return ok
+}
+
+// IsData reports whether a text is mostly records or a log's lines, and no program.
+func IsData(text string) bool {
+	table, lines := records.Bulk(text)
+	if table != nil {
+		_, isCode := code.Find(sheet.New(text))
+		return !isCode
+	}
+	timed := 0
+	for _, line := range lines {
+		if lineclass.StartsWithTime(line) {
+			timed++
+		}
+	}
+	return 2*timed > len(lines)
 }
 
 // blockData is records of several lines that wait to be shown.
