@@ -16,7 +16,19 @@ const (
 // Append adds a record, which holds no newline, to the log at name. It is one write with
 // a newline in front, so that a record torn by a crash cannot spoil the next.
 func (s Store) Append(name string, record []byte) error {
+	err := s.appendTo(name, record)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	// The folders are looked at only now, since that would cost more than the write.
 	if err := s.prepare(); err != nil {
+		return err
+	}
+	return s.appendTo(name, record)
+}
+
+func (s Store) appendTo(name string, record []byte) error {
+	if err := s.checkFormat(); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(s.path(name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)

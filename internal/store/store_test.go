@@ -123,6 +123,19 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestALogsFolderIsMadeAgain(t *testing.T) {
+	s := Store{Dir: t.TempDir()}
+	const name = LedgerDir + "/log"
+	for _, record := range []string{"lost", "kept"} {
+		if err := errors.Join(os.RemoveAll(s.path(LedgerDir)), s.Append(name, []byte(record))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := string(s.ReadLog(name, 0)); got != "\nkept" {
+		t.Errorf("the log holds %q", got)
+	}
+}
+
 func TestStateIsForItsOwner(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("no permission bits")

@@ -87,19 +87,27 @@ func (w *Writer) Commit() (string, error) {
 	return "", errors.New("no free key")
 }
 
-// share reports whether key, which is taken, stands for this same text, and if so renews it.
+// share reports whether key, which was taken, stands for this same text.
 func (w *Writer) share(key, full string) (bool, error) {
+	same, err := w.store.renew(key, full)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return same, err
+	}
+	// A clean-up has just removed the text, so the key is free again.
+	return true, os.Link(w.temp.Name(), w.store.path(textsDir, key))
+}
+
+// renew reports whether the text under key has that full key, and if so marks it as just used.
+func (s Store) renew(key, full string) (bool, error) {
 	// Without the lock, gc could remove the text between the check and the renewal.
-	lock := flock.New(w.store.path(lockFile))
+	lock := flock.New(s.path(lockFile))
 	if err := lock.RLock(); err != nil {
 		return false, err
 	}
 	defer lock.Close()
-	path := w.store.path(textsDir, key)
+	path := s.path(textsDir, key)
 	file, held, err := openHashed(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return true, os.Link(w.temp.Name(), path)
-	} else if err != nil {
+	if err != nil {
 		return false, err
 	}
 	_ = file.Close()
@@ -111,6 +119,16 @@ func (w *Writer) share(key, full string) (bool, error) {
 
 // Put stores text and returns its key.
 func (s Store) Put(text string) (string, error) {
+	sum := sha256.Sum256([]byte(text))
+	full := fullKey(sum[:])
+	key := full[:KeyLength]
+	// A text often comes again, and making a file is the slowest part of storing it.
+	if s.Has(key) && s.checkFormat() == nil {
+		same, err := s.renew(key, full)
+		if same && err == nil {
+			return key, nil
+		}
+	}
 	w, err := s.NewWriter()
 	if err != nil {
 		return "", err
