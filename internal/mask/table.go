@@ -120,7 +120,7 @@ func (t table) names(header string) []name {
 
 // cells returns the places of a row's cells, without the blanks and quotes round them.
 func (t table) cells(row string) []span {
-	var cells []span
+	cells := make([]span, 0, len(t.columns))
 	for i := 0; ; {
 		if t.separator != "\t" {
 			i = skip(row, i, blank)
@@ -212,10 +212,13 @@ func (s *scanner) judgeCells(t table, row string, offset int) bool {
 	}
 	for i, cell := range cells {
 		n, value := t.columns[i], row[cell.start:cell.end]
+		if n.suspicion <= harmless {
+			continue
+		}
 		quoted := is(at(row, cell.start-1), quote)
 		isCount := all(value, digit) && n.kind != "password"
 		isCode := !quoted && (t.isSQL || expression(value))
-		if n.suspicion > harmless && !isCount && (!isCode || jumbled(value)) {
+		if !isCount && (!isCode || jumbled(value)) {
 			s.judge(n, offset+cell.start, offset+cell.end, spaced, true)
 		}
 	}

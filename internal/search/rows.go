@@ -39,19 +39,22 @@ func answerRows(w io.Writer, request string, text io.Reader) error {
 	if err != nil {
 		return err
 	}
+	limit := cmp.Or(query.limit, len(rows))
 	var answer []string
+	total := 0 // The answer would have this many lines without a limit.
 	if query.count != "" {
 		answer, err = source.counts(rows, query.count)
+		total = len(answer)
 	} else if !query.counts {
-		answer = source.texts(rows)
+		answer, total = source.texts(rows[:min(limit, len(rows))]), len(rows)
 	}
 	if err != nil {
 		return err
 	}
 	note := source.note(len(rows))
-	if query.limit > 0 && query.limit < len(answer) {
-		note += fmt.Sprintf("; the first %d of %d lines follow", query.limit, len(answer))
-		answer = answer[:query.limit]
+	if limit < total {
+		note += fmt.Sprintf("; the first %d of %d lines follow", limit, total)
+		answer = answer[:limit]
 	}
 	if source.table != nil && source.lines != nil && !query.counts && source.table.IsPrintedTable() {
 		note += "; columns: " + strings.Join(source.table.Kinds[0].Columns, ", ")
