@@ -131,8 +131,8 @@ func TestUsageFormats(t *testing.T) {
 	other := plain
 	other.InputHasCached, other.OutputLacksReasoning = true, true
 	for report, format := range map[string]UsageFormat{
-		`{"in":200,"cache":{"read":800,"write":"NaN"},"out":"50","thought":30}`:     plain,
-		`{"in":1000,"cache":{"read":800,"write":1e300},"out":20,"thought":30}`: other,
+		`{"in":200,"cache":{"read":800,"write":"NaN"},"out":"50","thought":30}`: plain,
+		`{"in":1000,"cache":{"read":800,"write":1e300},"out":20,"thought":30}`:  other,
 	} {
 		if got := format.Counts(gjson.Parse(report)); got != want {
 			t.Errorf("%s gives %+v", report, got)

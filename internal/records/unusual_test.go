@@ -19,7 +19,8 @@ func TestWhatStandsOutWithinAColumn(t *testing.T) {
 	}
 	for name, value := range map[string]func(row int) string{
 		"a number among others": func(row int) string {
-			return fmt.Sprintf("%d/%v/%d/%d", r.IntN(90), choose(row == planted, 3004, r.IntN(9)), r.IntN(90), r.IntN(90))
+			first, second := r.IntN(90), choose(row == planted, 3004, r.IntN(9))
+			return fmt.Sprintf("%d/%v/%d/%d", first, second, r.IntN(90), r.IntN(90))
 		},
 		"a stuck value": func(row int) string {
 			return fmt.Sprintf("%.3f", choose(row >= planted && row < planted+40, 21.5, 21+r.Float64()))
