@@ -83,7 +83,8 @@ func (e *entry) readPair(text string) {
 		switch c := text[at]; {
 		case c == '=', (c == ':' || c == '|') && endsWord:
 			name := strings.Trim(text[:at], " \t*") // Markdown sets a name in bold.
-			isName := name != "" && (isLetter(name[0]) || strings.IndexByte("#_@", name[0]) >= 0) && !strings.ContainsAny(name, "\t=")
+			startsAsName := name != "" && (isLetter(name[0]) || strings.IndexByte("#_@", name[0]) >= 0)
+			isName := startsAsName && !strings.ContainsAny(name, "\t=")
 			if isName && strings.Count(name, " ") < maxNameWords {
 				e.name, e.value = name, strings.Trim(text[at+1:], " \t")
 				e.sign, e.opens = e.indent+at, at+1 == len(text)

@@ -66,7 +66,8 @@ func readWordedTime(text string) (seconds float64, of measure, ok bool) {
 		clockStart(text) < 0 {
 		return 0, "", false
 	}
-	for _, layout := range [...]string{time.Stamp + " 2006 MST", time.RFC1123, time.RFC1123Z, time.UnixDate, time.ANSIC} {
+	layouts := [...]string{time.Stamp + " 2006 MST", time.RFC1123, time.RFC1123Z, time.UnixDate, time.ANSIC}
+	for _, layout := range layouts {
 		if moment, err := time.ParseInLocation(layout, text, time.UTC); err == nil {
 			return float64(moment.Unix()), instant, true
 		}

@@ -104,7 +104,8 @@ func TestANumberIsJudgedWithinItsGroup(t *testing.T) {
 func TestAnOddLineKeepsItsRound(t *testing.T) {
 	var lines []string
 	for i := range 900 {
-		lines = append(lines, fmt.Sprintf("Started GET /orders/%d", 1000+i), fmt.Sprintf("Completed in %dms", 20+i*7%50))
+		lines = append(lines, fmt.Sprintf("Started GET /orders/%d", 1000+i),
+			fmt.Sprintf("Completed in %dms", 20+i*7%50))
 	}
 	lines[2*333+1] = "Completed in 18234ms"
 	set := LikeLines(lines)
