@@ -98,26 +98,11 @@ func (w *witness) Marks(path, text string) []string {
 	if w.conversation() == nil {
 		return marks
 	}
+	written := newWrittenText(path, text)
 	for _, e := range w.conversation().entries {
-		marks = append(marks, e.marksIn(path, text)...)
+		marks = append(marks, written.marksOf(e)...)
 	}
 	return marks
-}
-
-// marksIn returns what thresh added to a result, and has been copied into a text bound for path.
-func (e *entry) marksIn(path, text string) []string {
-	added := slices.Clone(e.Marks)
-	if e.Handle != "" {
-		added = append(added, fold.HandleMark(e.Handle))
-	}
-	if e.Key != "" {
-		added = append(added, fold.CutWords)
-	}
-	added = slices.DeleteFunc(added, func(mark string) bool { return !strings.Contains(text, mark) })
-	if e.Thinned {
-		added = append(added, fold.CopiedMarks(text, e.Views, fold.SameFile(e.File, path))...)
-	}
-	return added
 }
 
 func (w *witness) Mask(path, text string, memory bool) (masked string, values map[string]string) {
