@@ -49,8 +49,7 @@ func readerPatterns() map[string]*regexp.Regexp {
 		"same":   regexp.MustCompile(`^\[(.+):(\d+)-(\d+) same as in result #(\w+)\]$`),
 		"moved":  regexp.MustCompile(`^\[lines (\d+)-\d+ same as (.+):(\d+)-(\d+) in result #(\w+)\]$`),
 		"follow": regexp.MustCompile(
-			`^\[(?:lines (\d+)-(\d+)|the next (\d+) lines) ` +
-				`are as in result #(\w+), where they follow the same line\]$`),
+			`^\[continuing from the line above, (?:lines (\d+)-(\d+)|(\d+) more lines) as in result #(\w+)\]$`),
 		"same run": regexp.MustCompile(
 			`^\[same output as the last (?:run|(\d+) runs)(?:, shown in result #(\w+)| of this command)\]$`),
 	}

@@ -118,7 +118,7 @@ func TestAnotherFileIsReferredToOnlyForACopy(t *testing.T) {
 	h.wants(h.bash("cd b && cat util.go", 0, joined(sameHeader)).text, "!same as")
 	copied := h.bash("cat copy/util.go", 0, joined(file))
 	h.equal(copied.text, "[lines 1-150 same as a/util.go:1-150 in "+a.handle()+"]\n")
-	h.wants(h.bash("cat x.go y.go", 0, joined(file)).text, "!follow the same line")
+	h.wants(h.bash("cat x.go y.go", 0, joined(file)).text, "!continuing from")
 	again := h.read(filepath.Join(h.scope.Cwd, "a", "util.go"), 0, file)
 	h.equal(again.text, "[util.go:1-150 same as in "+a.handle()+"]\n")
 }
@@ -216,4 +216,16 @@ func TestARunThatEqualsTheLastSaysJustThat(t *testing.T) {
 	h.request()
 	h.equal(second.unnamed(), report)
 	h.equal(third.text, "[same output as the last run, shown in "+second.handle()+"]\n")
+}
+
+func TestADiffIsReferredToOnlyInLongStretches(t *testing.T) {
+	added := func(name string, functions int) string {
+		lines := goSource(name, functions)
+		header := fmt.Sprintf("--- a/%[1]s.go\n+++ b/%[1]s.go\n@@ -0,0 +1,%d @@\n", name, len(lines))
+		return header + "+" + strings.Join(lines, "\n+") + "\n"
+	}
+	h := newHost(t, t.TempDir(), nil)
+	h.bash("git diff", 0, added("Short", 6)+added("Long", 12))
+	again := h.bash("git diff HEAD", 0, added("Short", 6)+added("New", 2)+added("Long", 12)).text
+	h.wants(again, "func Short3(", "!func Long6(", "more lines as in result #")
 }

@@ -33,7 +33,7 @@ func TestRunsThatDifferOnlyInNoiseAreAlike(t *testing.T) {
 	_, first := foldOutput(run("1ms"), nil)
 	got, _ := foldOutput(run("2ms"), first.Views)
 	want := chatter(1) + "[thresh k3y00000: cut 12 lines of passing tests]\n" +
-		"[the next 11 lines are as in result #ab123, where they follow the same line]\n"
+		"[continuing from the line above, 11 more lines as in result #ab123]\n"
 	if got != want {
 		t.Errorf("got\n%s", got)
 	}

@@ -17,6 +17,8 @@ const (
 	minBytes      = 160
 	maxTargets    = 2
 	maxReferences = 16
+	// A diff is read to review a change, which cannot be done if each short hunk stands somewhere else.
+	minDiffLines = 40
 	// Another file is referred to only for a copy: this many lines, below those that may be a shared header.
 	minCopiedLines, maxHeaderLines = 12, 40
 )
@@ -252,6 +254,9 @@ func (r *result) isAnchor(i int, views []View) bool {
 
 // worthReferring reports whether the lines from..to are many enough, and cost clearly more than a reference.
 func (r *result) worthReferring(from, to int) bool {
+	if r.hint.Prints&shell.Diff != 0 && to-from < minDiffLines {
+		return false
+	}
 	size := 0
 	for i := from; i < to && size < minBytes; i++ {
 		size += len(strings.TrimSpace(r.lines[i].body))

@@ -11,11 +11,11 @@ func (r *result) words(rep repeat, handle string) string {
 	first, last := r.lines[rep.from].number, r.lines[rep.to-1].number
 	target := handleWords + handle
 	if !r.byNumber(rep) {
-		lines := fmt.Sprintf("the next %d lines", rep.to-rep.from)
+		lines := fmt.Sprintf("%d more lines", rep.to-rep.from)
 		if first > 0 {
 			lines = sheet.Span(first, last)
 		}
-		return "[" + lines + " are as in " + target + ", where they follow the same line]"
+		return "[continuing from the line above, " + lines + " as in " + target + "]"
 	}
 	earlierFirst := rep.earlierNumber(rep.from)
 	name := nameBeside(rep.view.Name, r.hint.path())
