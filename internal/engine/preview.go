@@ -124,7 +124,8 @@ func (s *shaper) stub(stored storedText, fate string) string {
 		names := strings.Split(s.hint.File, "/")
 		stub.Origin = strings.Join(names[max(0, len(names)-stubPathElements):], "/")
 		stub.Range = sheet.Span(lines.First, lines.Last)
-		if lines.First > 1 {
+		// Retrieval takes the file's own numbers, unless they overlap the stored text's, which a preview's gaps use.
+		if lines.First > 1 && (lines.First <= stub.Lines || fate == evict.Previewed) {
 			stub.Range += ", stored as 1-" + strconv.Itoa(stub.Lines)
 		}
 	}

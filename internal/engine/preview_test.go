@@ -58,6 +58,15 @@ func TestTheStubOfASearchSaysWhatWasLookedFor(t *testing.T) {
 	h.wants(h.stubOf(h.send(search)), "evicted grep `502|[masked ", "` in logs, ", "200 matches", "!481516")
 }
 
+func TestTheStubOfARangeGivesTheNumbersThatRetrievalTakes(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	lines := goSource("Ship", 40)
+	late := h.stubOf(h.read("late.go", 478, lines))
+	h.wants(late, "lines 478-677, ", "!stored as")
+	h.wants(h.must(retrieveTool, "key", sheet.KeyIn(late), "lines", "478-478"), lines[0])
+	h.wants(h.stubOf(h.read("early.go", 50, goSource("Pack", 40))), "lines 50-249, stored as 1-200")
+}
+
 func TestThePreviewOfAFileSaysWhatItLeavesOut(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	notes := repeated("Paragraph %d of the notes goes on for a good while, and then it ends.", 700)
@@ -72,7 +81,7 @@ func TestAnOutlineDoesNotPassForTheWholeFile(t *testing.T) {
 
 func TestAReadOfRowsIsPreviewedWithThoseThatStandOut(t *testing.T) {
 	for file, format := range map[string]string{
-		"worker.log": "2026-11-09 08:00:41 INFO captured the payment of order=%d in ms=20",
+		"worker.log": "2026-11-09 08:00:41 ingest[4100]: captured order=%d (paid) in ms=20",
 		"api.jsonl":  `{"level": "info", "msg": "order created", "order": %d, "ms": 20}`,
 		"orders.csv": "%d,the customer's usual place in a town far away,paid,20",
 	} {
@@ -86,6 +95,7 @@ func TestAReadOfRowsIsPreviewedWithThoseThatStandOut(t *testing.T) {
 			h := newHost(t, t.TempDir(), nil)
 			shown := h.read(file, 0, lines).text
 			h.wants(shown, "[L1]\n"+lines[0], "-700 left out, but for", "\n500: "+lines[499]+"\n", " to 10700")
+			h.wants(shown, "cover only lines 1-700, not any later ones", "!\nhas ")
 			for _, quoted := range regexp.MustCompile(`(?m)^(\d+): (.*)$`).FindAllStringSubmatch(shown, -1) {
 				if number, _ := strconv.Atoi(quoted[1]); lines[number-1] != quoted[2] {
 					t.Errorf("line %d is %q, but was quoted as %q", number, lines[number-1], quoted[2])

@@ -16,17 +16,24 @@ const openingShare = 6
 // If its lines are not rows, it is digested like any other file.
 type dataFile struct {
 	outline
-	survey records.Stream
+	survey   records.Stream
+	surveyed int // How many lines it was given.
 }
 
 func (d *dataFile) Add(line int, text string) {
 	d.outline.Add(line, text)
 	// The survey counts the lines that it is given, so the host's own must not be among them.
-	if number, body := fold.SplitGutter(text); d.numbered && number > 0 {
-		d.survey.Add(body)
-	} else if !d.numbered && !d.mayBeEnvelope(text) {
-		d.survey.Add(text)
+	if d.numbered {
+		number, body := fold.SplitGutter(text)
+		if number == 0 {
+			return
+		}
+		text = body
+	} else if d.mayBeEnvelope(text) {
+		return
 	}
+	d.survey.Add(text)
+	d.surveyed++
 }
 
 func (d *dataFile) mayBeEnvelope(text string) bool {
@@ -38,7 +45,11 @@ func (d *dataFile) Summary() string {
 }
 
 func (d *dataFile) Preview(t sheet.Ticket, budget int, fill bool) (string, int) {
-	const follows = ", but for those quoted below"
+	follows := ", but for those quoted below"
+	if d.hint.Gutter != fold.NoGutter {
+		// A host's read may have stopped before the file's end.
+		follows += "; the figures below cover only " + sheet.Span(1, d.surveyed) + ", not any later ones"
+	}
 	closing := d.closing(budget)
 	room := budget - gapBytes - len(follows) - len(closing)
 	report := d.survey.Report(room - room/openingShare)

@@ -36,6 +36,7 @@ func NewSourceDigest(h fold.Hint, budget int) SourceDigest {
 		file := outline{opening: opening{hint: h, room: 2 * budget}, declares: language(h)}
 		// A survey numbers rows from 1, so it suits only a text that starts where its file does.
 		if h.Prints == shell.File && h.First <= 1 && shell.IsDataName(h.File) {
+			file.declares = func(string) (depth int, ok bool) { return 0, false } // A row may look like code.
 			return &dataFile{outline: file}
 		}
 		return &file

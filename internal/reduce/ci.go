@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ const (
 	groupStart, groupEnd = "##[group]", "##[endgroup]"
 	stepStart            = groupStart + "Run "
 	azureStepStart       = "##[section]Starting: "
+	setUpStart           = "Current runner version: *"
+	cleanUpStart         = "Post job cleanup."
 	errorTag             = "##[error]"
 	jobName              = "Complete job name: "
 )
@@ -86,7 +89,7 @@ func readSteps(in Input, s *sheet.Sheet) []ciStep {
 func stepOutput(in Input, i int) (output int, starts bool) {
 	text := in.text(i)
 	if !strings.HasPrefix(text, stepStart) {
-		isRunners := like(text, "Post job cleanup.", "Current runner version: *")
+		isRunners := like(text, cleanUpStart, setUpStart)
 		return i, isRunners || strings.HasPrefix(text, azureStepStart)
 	}
 	// A script may open a group called "Run tests" too, but only the runner lists an action or settings in it.
@@ -241,10 +244,22 @@ func describeSteps(in Input, s *sheet.Sheet, steps []ciStep, from, to int) strin
 	if len(names) > maxNamedSteps {
 		names = append([]string{"…"}, names[len(names)-maxNamedSteps:]...)
 	}
-	if len(names) == 0 {
-		return "output of other steps"
+	var parts []string
+	// The range may start under a step's heading or error that was spared.
+	if first == len(steps) || steps[first].from > from {
+		name := sheet.Clip(stepName(in, s, steps[first-1]), maxStepNameBytes)
+		parts = append(parts, "more of the step "+cmp.Or(name, "above"))
 	}
-	return "other steps: " + strings.Join(names, ", ")
+	which := "other steps"
+	if !slices.ContainsFunc(steps[first:], ciStep.failed) {
+		which = "steps after the failure"
+	}
+	if len(names) > 0 {
+		parts = append(parts, which+", each with its first line: "+strings.Join(names, ", "))
+	} else if first < len(steps) && steps[first].from < to {
+		parts = append(parts, which)
+	}
+	return strings.Join(parts, "; ")
 }
 
 // stepName returns what to call a step. Where gh has printed several jobs, a job's first step has the job's name.
@@ -254,6 +269,12 @@ func stepName(in Input, s *sheet.Sheet, step ciStep) string {
 		return "job " + job
 	}
 	text := in.text(step.from)
+	switch {
+	case text == cleanUpStart:
+		return "Post job cleanup"
+	case like(text, setUpStart):
+		return "Set up job"
+	}
 	if name, ok := strings.CutPrefix(text, azureStepStart); ok {
 		return name
 	}

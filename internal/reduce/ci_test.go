@@ -27,7 +27,10 @@ func TestCILogs(t *testing.T) {
 		name: "other steps are named with their lines",
 		log: withTimes("", "Complete job name: lint\n"+scriptStep("./setup", chatter)+
 			scriptStep("./check", "a.js is not formatted\n"+stepFailed)+"Post job cleanup.\n"+chatter),
-		has:   []string{"name: lint", "lines 2-205, other steps: ./setup (2)]", "Run ./check", "a.js is not"},
+		has: []string{
+			"name: lint", "lines 2-205, other steps, each with its first line: ./setup (2)]",
+			"Run ./check", "a.js is not", "steps after the failure, each with its first line: Post job cleanup (",
+		},
 		lacks: []string{"fetching"},
 	}, {
 		name: "a script's own group is no step",
@@ -45,7 +48,7 @@ func TestCILogs(t *testing.T) {
 		name: "an error in another step stays under its heading",
 		log: withTimes("", scriptStep("./db &", chatter+"FATAL: port in use\n"+chatter)+
 			scriptStep("./test", "a\nb\nc\nd\n"+stepFailed)),
-		has: []string{"Run ./db &", "FATAL: port in use"},
+		has: []string{"Run ./db &", "FATAL: port in use", "more of the step ./db &]"},
 	}, {
 		name: "a job that was cancelled gives way to the one that failed",
 		log: withTimes("mac\tTest\t", scriptStep("./test", chatter+cancelled)) +
