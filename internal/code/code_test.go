@@ -24,6 +24,8 @@ func TestSourceFilesAreCode(t *testing.T) {
 		"C#":          "class Codes {\r\n" + rows("    public const int C%[1]d = %[1]d; // wire value\r") + "}\r\n",
 		"CMake":       rows("add_test(NAME case_%[1]d COMMAND runner %[1]d)"),
 		"CSS":         rows(".m-%[1]d {\n  margin: %[1]dpx;\n}"),
+		"CSS rules":   rows(".m-%[1]d { margin: %[1]dpx; }"),
+		"Terraform":   rows(`variable "v%[1]d" { default = %[1]d }`),
 		"Go table":    "var bands = []Band{\n" + rows("\t{Code: %[1]d, Rate: %[1]d},") + "}\n",
 		"Go block":    "const (\n" + rows("\tCode%[1]d Kind = %[1]d") + ")\n",
 		"Python":      rows("LIMIT_%[1]d: Final[int] = %[1]d"),

@@ -22,9 +22,10 @@ const (
 
 func readHTML(text string) (Brief, bool) {
 	from := findLine(text, startsPage)
-	if from < 0 {
+	if from < 0 && !isLongFragment(text) {
 		return Brief{}, false
 	}
+	from = max(0, from)
 	to := len(text)
 	if end := strings.LastIndex(text[from:], "</html>"); end >= 0 {
 		to = from + end + len("</html>")
@@ -60,6 +61,17 @@ func startsPage(text string) bool {
 		_, text, _ = strings.Cut(line, "?>")
 	}
 	return hasAnyPrefix(strings.ToLower(text[:min(len(text), len(doctype))]), doctype, "<html>", "<html ")
+}
+
+// isLongFragment reports whether text is a part of a page, too long to be a template that someone wrote.
+func isLongFragment(text string) bool {
+	const minBytes = 32 << 10
+	if len(text) < minBytes || !strings.HasSuffix(strings.TrimSpace(text), ">") {
+		return false
+	}
+	name, _, _ := strings.Cut(strings.ToLower(text[:len("<article>")]), ">")
+	name, _, _ = strings.Cut(name, " ")
+	return slices.Contains([]string{"<div", "<article", "<section", "<main", "<body", "<table", "<ul", "<p"}, name)
 }
 
 // fragmentText returns the text of a piece of HTML, such as a notebook's table.

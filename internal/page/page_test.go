@@ -69,6 +69,22 @@ func TestOtherTextIsNoDocument(t *testing.T) {
 	}
 }
 
+func TestWhatIsReadBriefly(t *testing.T) {
+	notebook := `{"cells": [{"cell_type": "code", "source": "fit()", "outputs": [{"output_type": "stream", ` +
+		`"name": "stdout", "text": "` + strings.Repeat(`loss 1.25\n`, 3000) + `loss 870.5\n` +
+		strings.Repeat(`loss 1.25\n`, 3000) + `"}]}], "nbformat": 4}`
+	snapshot := "uid=1_0 RootWebArea \"A\"\n  uid=1_1 link \"Home\"\n    uid=1_2 StaticText \"Home\"\n"
+	for _, c := range []struct{ text, want string }{
+		{strings.Repeat(`<div class="post"><p>Some words.</p></div>`, 1000), "Some words.\nSome words.\n"},
+		{notebook, "loss 870.5"},
+		{snapshot, `{link "Home" [1_1]}`},
+	} {
+		if got := mustRead(t, c.text).Text; !strings.Contains(got, c.want) {
+			t.Errorf("%q is not in\n%.400s", c.want, got)
+		}
+	}
+}
+
 func TestHTMLKeepsMeaning(t *testing.T) {
 	article := "<p>" + strings.Repeat("Some words. ", 40) + "</p>"
 	menu := `<ul><li><a href="/a">Alpha</a><li><a href="/b">Beta</a><li><a href="/c">Gamma</a></ul>`

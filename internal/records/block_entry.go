@@ -64,7 +64,7 @@ func headingSign(text string) string {
 // readTag reads <name>value</name>, or a tag that opens others. A tag's attributes are its value.
 func (e *entry) readTag() {
 	text := e.value
-	end := strings.IndexAny(text, " >")
+	end := strings.IndexAny(text, " />")
 	if end <= 1 || end > maxNameBytes || !isLetter(text[1]) {
 		return
 	}
@@ -72,7 +72,8 @@ func (e *entry) readTag() {
 	if inner, ok := strings.CutSuffix(text[end+1:], "</"+name+">"); ok && text[end] == '>' {
 		e.name, e.value = name, inner
 	} else if strings.IndexByte(text, '>') == len(text)-1 {
-		e.name, e.value, e.opens, e.tagged = name, strings.TrimSpace(text[end:len(text)-1]), true, true
+		attributes := strings.TrimSuffix(text[end:len(text)-1], "/")
+		e.name, e.value, e.opens, e.tagged = name, strings.TrimSpace(attributes), true, true
 	}
 }
 

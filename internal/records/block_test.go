@@ -80,3 +80,31 @@ func TestWhatFollowsTheRecordsIsNotInTheLast(t *testing.T) {
 		t.Errorf("the records are lines %d to %d", table.From, table.To)
 	}
 }
+
+func TestXMLOnOneLineHasRecords(t *testing.T) {
+	item := `<item><id>7</id><none></none><br/><text><![CDATA[<p><b>x</b></p>]]></text></item>`
+	table, ok := Blocks(UnfoldXML(`<?xml version="1.0"?><feed>` + strings.Repeat(item, 10) + "</feed>"))
+	want := []string{"7", `""`, `""`, "<![CDATA[<p><b>x</b></p>]]>"}
+	if !ok || !slices.Equal(table.Rows[9].Values, want) {
+		t.Fatalf("%v: %q", ok, table.Brief())
+	}
+}
+
+func FuzzBlocks(f *testing.F) {
+	for _, style := range blockStyles() {
+		f.Add(strings.Repeat(fmt.Sprintf(style.format, "one", "two", "'three")+"\n", minBlocks+1))
+	}
+	f.Add(strings.Repeat("<a><b>x</b><c><![CDATA[y]]></c></a>", minBlocks+1))
+	f.Fuzz(func(t *testing.T, text string) {
+		unfolded := UnfoldXML(text)
+		if strings.ReplaceAll(strings.Join(unfolded, ""), " ", "") != strings.ReplaceAll(text, " ", "") {
+			t.Fatalf("it was unfolded to %q", unfolded)
+		}
+		for _, lines := range [][]string{strings.Split(text, "\n"), unfolded} {
+			if table, ok := Blocks(lines); ok {
+				form := table.Brief()
+				table.Sample(form, BudgetFor(form.Size(), form.Size()/2)).Lines()
+			}
+		}
+	})
+}

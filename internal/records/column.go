@@ -45,6 +45,25 @@ type tally[K comparable] struct {
 type tallied struct {
 	count int
 	cells []cell // the first few
+	last  cell
+}
+
+// comesOrGoes returns the first row of a common value if that comes late, and its last if that comes early,
+// as when one of several servers falls silent. All rows lie between from and to.
+func (t *tallied) comesOrGoes(from, to int) []cell {
+	const missedTurns = 20
+	if t.count < maxSightings {
+		return nil
+	}
+	var cells []cell
+	silence := missedTurns * (t.last.at - t.cells[0].at) / (t.count - 1)
+	if t.cells[0].at-from > silence {
+		cells = append(cells, t.cells[0])
+	}
+	if to-t.last.at > silence {
+		cells = append(cells, t.last)
+	}
+	return cells
 }
 
 func (t *tally[K]) add(key K, c cell) {
@@ -66,7 +85,7 @@ func (t *tally[K]) add(key K, c cell) {
 	if entry != t.last {
 		t.last, t.lastKey = entry, key
 	}
-	entry.count++
+	entry.count, entry.last = entry.count+1, c
 	if entry.count <= maxSightings {
 		entry.cells = append(entry.cells, c)
 	}
@@ -167,12 +186,13 @@ func (c *column) add(value cell, remembered *int) {
 }
 
 func (c *column) addText(value cell) {
-	if c.oddOne.value == "" || isBlank(c.oddOne.value) {
+	if isBlank(value.value) {
+		return
+	}
+	if c.insides.texts == 0 {
 		c.oddOne = value
 	}
-	if !isBlank(value.value) {
-		c.insides.add(value)
-	}
+	c.insides.add(value)
 }
 
 func isBlank(value string) bool {

@@ -230,9 +230,12 @@ func pick(values []string, columns []int) []string {
 // shared returns the lines that give what is said only once.
 func (l *layout) shared(extra []int) []string {
 	fields := map[int][]string{}
+	isOverridden := false
 	for _, c := range extra {
 		if l.usual[c] != absent || !l.set.hasAbsent() {
 			fields[everyRow] = append(fields[everyRow], l.names[c]+"="+l.usual[c])
+			differs := func(row Row) bool { return row.Values[c] != l.usual[c] }
+			isOverridden = isOverridden || slices.ContainsFunc(l.set.Rows, differs)
 		}
 	}
 	for _, column := range l.implied {
@@ -240,7 +243,11 @@ func (l *layout) shared(extra []int) []string {
 	}
 	var lines []string
 	if len(fields[everyRow]) > 0 {
-		lines = append(lines, "[each row also has: "+strings.Join(fields[everyRow], "\t")+"]")
+		note := "[each row also has: "
+		if isOverridden {
+			note = "[each row also has, unless it says otherwise: "
+		}
+		lines = append(lines, note+strings.Join(fields[everyRow], "\t")+"]")
 	}
 	for c, name := range l.names {
 		if len(fields[c]) > 0 {

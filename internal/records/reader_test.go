@@ -51,7 +51,7 @@ func readTable(text []string) []map[string]string {
 		separator = "\t"
 	}
 	shared := map[string][]string{}
-	alsoHas := regexp.MustCompile(`^\[each row (?:with (.*?) )?also has: (.*)\]$`)
+	alsoHas := regexp.MustCompile(`^\[each row (?:with (.*?) )?also has(?:, unless it says otherwise)?: (.*)\]$`)
 	for text = text[1:]; alsoHas.MatchString(text[0]); text = text[1:] {
 		match := alsoHas.FindStringSubmatch(text[0])
 		shared[match[1]] = strings.Split(match[2], "\t")

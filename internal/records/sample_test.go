@@ -10,20 +10,20 @@ import (
 	"pgregory.net/rapid"
 )
 
-// A series is rows of a time, an id, a state and an amount, with one thing planted in it.
-type series struct {
+// A plantedSeries is rows of a time, an id, a state and an amount, with one thing planted in it.
+type plantedSeries struct {
 	lines  []string
 	wanted []string // ids of the rows that show it
 }
 
-func drawSeries(t *rapid.T, size int) series {
+func drawSeries(t *rapid.T, size int) plantedSeries {
 	const header = "time,id,state,amount"
 	format := rapid.SampledFrom(append(formats(), "%s,%v,%v,%v", `{"t":%q,"id":%v,"s":%q,"n":%v}`)).Draw(t, "format")
 	planted := rapid.SampledFrom([]string{"outlier", "duplicate", "rare value", "gap"}).Draw(t, "planted")
 	at := rapid.IntRange(1, size-1).Draw(t, "at")
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	states := rapid.SampledFrom([][]string{{"200"}, {"open", "paid", "sent"}, {"完了", "保留"}}).Draw(t, "states")
-	var s series
+	var s plantedSeries
 	if format[2] == ',' {
 		s.lines = []string{header}
 	}
@@ -50,7 +50,7 @@ func drawSeries(t *rapid.T, size int) series {
 	return s
 }
 
-func (s series) check(t *rapid.T, shown string) {
+func (s plantedSeries) check(t *rapid.T, shown string) {
 	rest := shown
 	for _, id := range s.wanted {
 		var found bool

@@ -78,7 +78,11 @@ func (c *column) describeNumbers() []string {
 		low, high := c.numbers.usual()
 		parts[0] += ", mostly " + quoted(low.cell) + " to " + quoted(high.cell)
 	}
-	if others := c.rows - c.numbers.count; others > 0 {
+	if c.blanks > 0 {
+		parts = append(parts, sheet.Count(c.blanks, "row")+" without a value")
+	}
+	others := c.rows - c.blanks - c.numbers.count
+	if others > 0 {
 		parts = append(parts, sheet.Count(others, "other value")+", such as "+quoted(c.oddOne))
 	}
 	jumps := c.jumps(len(above)+len(below) > 0)

@@ -22,7 +22,7 @@ type survey struct {
 	rows       int
 	alarms     tally[uint64]
 	remembered int    // ids, in all columns
-	inGroups   []find // found in a second pass, which a stream does not get
+	further    []find // found by a second look
 }
 
 type kindSurvey struct {
@@ -83,7 +83,7 @@ func (s *survey) finds() []find {
 			finds = k.columns[c].appendFinds(finds, c)
 		}
 	}
-	finds = append(s.appendUnpaired(finds), s.inGroups...)
+	finds = append(s.appendUnpaired(finds), s.further...)
 	slices.SortStableFunc(finds, func(a, b find) int { return cmp.Compare(a.rank, b.rank) })
 	return finds
 }
@@ -129,7 +129,7 @@ func (s *Set) survey() *survey {
 	for i := range s.Rows {
 		sv.add(spot{at: i}, &s.Rows[i])
 	}
-	sv.inGroups = s.groupOutliers(&sv)
+	sv.further = s.secondLook(&sv)
 	return &sv
 }
 
@@ -178,6 +178,11 @@ func (c *column) appendFinds(finds []find, place int) []find {
 	}
 	for n, entry := range slices.Concat(c.shapes.rare(c.rows), c.stems.rare(c.rows)) {
 		finds = appendRanked(finds, entry.cells, place, n/maxListedValues)
+	}
+	if len(c.values.entries) <= 2*maxListedValues && !c.isNumeric() {
+		for _, entry := range c.values.entries {
+			finds = appendRanked(finds, entry.comesOrGoes(c.values.entries[0].cells[0].at, c.last.at), place, 1)
+		}
 	}
 	for _, cells := range c.insides.unusual() {
 		finds = appendRanked(finds, cells, place, 0)

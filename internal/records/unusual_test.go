@@ -124,3 +124,43 @@ func TestVersionsAreGivenNoRange(t *testing.T) {
 		t.Error(summary)
 	}
 }
+
+func TestWhatStandsOutOverTime(t *testing.T) {
+	const planted = 601
+	r := rand.New(rand.NewPCG(1, 2))
+	for name, line := range map[string]func(row int) string{
+		"a shift in level": func(row int) string {
+			return fmt.Sprintf("took %.1f", 100+10*r.Float64()+float64(20*min(1, row/planted)))
+		},
+		"a server falls silent": func(row int) string {
+			if row > planted {
+				return fmt.Sprintf("beat of n%d", 2*(row%2))
+			}
+			return fmt.Sprintf("beat of n%d", row%3)
+		},
+		"a session never stops": func(row int) string {
+			if row == planted {
+				return "session s5 e0"
+			} else if row > planted {
+				row--
+			}
+			return fmt.Sprintf("session s%d e%d", 1000+row/2, row%2)
+		},
+	} {
+		lines := make([]string, 1001)
+		for row := range lines {
+			lines[row] = line(row)
+		}
+		if found := StandingOut(lines); !slices.Contains(found, planted) || len(found) > 20 {
+			t.Errorf("%s: lines %v stand out", name, found)
+		}
+	}
+}
+
+func TestListsOfOneLengthAreReadSideBySide(t *testing.T) {
+	ids, sizes := strings.Join(numbered(3000, `"id%d"`), ","), strings.Join(numbered(3000, "%d0"), ",")
+	document, _, _ := Parse(`{"id":[` + ids + `],"size":[` + sizes + `]}`)
+	if rows := document.Parts(false)[0].Form.Rows; len(rows) != 3000 || rows[7] != "id17 170" {
+		t.Errorf("%d rows: %.200q", len(rows), fmt.Sprint(rows))
+	}
+}

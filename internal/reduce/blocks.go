@@ -14,7 +14,7 @@ import (
 func findBlocks(in Input, s *sheet.Sheet) bool {
 	table, ok := readBlocks(s)
 	if !ok {
-		return false
+		return in.size > in.Room && findFoldedXML(in, s)
 	}
 	for i := table.From; i < table.To; i++ {
 		if !s.Free(i) || s.Label(i) != "" {
@@ -26,8 +26,26 @@ func findBlocks(in Input, s *sheet.Sheet) bool {
 		return false
 	}
 	s.Mark(table.From, table.To, sheet.Content)
-	in.data.add(&blockData{table, table.Brief()})
+	in.data.add(&blockData{Table: table, form: table.Brief()})
 	return true
+}
+
+// findFoldedXML finds records in XML that a server sent on one line.
+func findFoldedXML(in Input, s *sheet.Sheet) bool {
+	for i := range s.Len() {
+		if 2*len(s.Line(i)) < in.size || s.Line(i)[0] != '<' || !s.Free(i) {
+			continue
+		}
+		lines := records.UnfoldXML(s.Line(i))
+		if table, ok := records.Blocks(lines); ok {
+			data := &blockData{Table: table, form: table.Brief(), before: lines[:table.From], after: lines[table.To:]}
+			data.From, data.To = i, i+1
+			s.Mark(i, i+1, sheet.Content)
+			in.data.add(data)
+			return true
+		}
+	}
+	return false
 }
 
 func readBlocks(s *sheet.Sheet) (records.Table, bool) {
@@ -62,19 +80,23 @@ func IsData(text string) bool {
 // blockData is records of several lines that wait to be shown.
 type blockData struct {
 	records.Table
-	form records.Form
+	form          records.Form
+	before, after []string // what else their lines hold
 }
 
 func (d *blockData) sizes(s *sheet.Sheet) (printed, brief, least int) {
-	return bytesIn(s, d.From, d.To), d.form.Size() + markersBytes, 0
+	least = records.Form{Heading: d.before, Rows: d.after}.Size()
+	return bytesIn(s, d.From, d.To), d.form.Size() + least + markersBytes, least
 }
 
 func (d *blockData) logTokens() int { return 0 }
 
 func (d *blockData) show(s *sheet.Sheet) {
-	s.Retell(d.From, d.To, "records shown as one row each", rowsOf(slices.Concat(d.form.Heading, d.form.Rows)))
+	lines := slices.Concat(d.before, d.form.Heading, d.form.Rows, d.after)
+	s.Retell(d.From, d.To, "records shown as one row each", rowsOf(lines))
 }
 
 func (d *blockData) showSample(s *sheet.Sheet, budget records.Budget) {
-	s.Retell(d.From, d.To, "a sample of records, shown as one row each", rowsOf(d.Sample(d.form, budget).Lines()))
+	lines := slices.Concat(d.before, d.Sample(d.form, budget).Lines(), d.after)
+	s.Retell(d.From, d.To, "a sample of records, shown as one row each", rowsOf(lines))
 }

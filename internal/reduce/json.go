@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	minGitHubBytes   = 200
-	minJSONBytes     = 1 << 10 // Less is quickly read as printed, and its layout may be what the agent is checking.
-	minToolJSONBytes = 2 << 10 // of a tool that is not a shell, whose JSON may be a file's text
+	minGitHubBytes = 200
+	minJSONBytes   = 2 << 10 // Less is quickly read as printed, and its layout may be what the agent is checking.
 )
 
 // reduceJSON finds JSON documents and JSON lines, and literals as Python prints them.
@@ -74,7 +73,7 @@ func reduceDocument(in Input, s *sheet.Sheet, d records.Document) bool {
 	}
 	shown := &documentData{Document: d, parts: d.Parts(in.nesting < maxNesting)}
 	isPlain := len(shown.parts) == 1 && shown.parts[0].JSON != ""
-	if fits && in.Line == "" && (isPlain || len(d.Raw) < minToolJSONBytes) {
+	if fits && in.Line == "" && (isPlain || len(d.Raw) < minJSONBytes) {
 		return false
 	}
 	if pruned, _, ok := records.Parse(pruneGitHub(in, d.Raw)); ok {

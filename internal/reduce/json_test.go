@@ -126,9 +126,19 @@ func TestPostedTextIsNotEchoed(t *testing.T) {
 	checkShown(t, shown(reduced(`gh api issues/1/comments -f body="$text"`, 0, answer)), 400, body)
 }
 
+func TestGitHubEnterpriseLosesOnlyItsOwnLinks(t *testing.T) {
+	const api = "https://git.example/api/v3/"
+	user := `{"login":"ana","received_events_url":"` + api + `users/ana/received_events"}`
+	answer := `{"url":"` + api + `repos/o/r/statuses/1","target_url":"https://ci.example/api/v3/7","creator":` + user + `}`
+	got := pruneGitHub(Input{}, answer)
+	if want := `{"target_url":"https://ci.example/api/v3/7","creator":{"login":"ana"}}`; got != want {
+		t.Errorf("it became %s", got)
+	}
+}
+
 func TestJSONLinesMakeOneTable(t *testing.T) {
-	output := numbered(`{"number":%,"state":"OPEN","title":"Fix %","url":"https://github.com/o/r/pull/%"}`, 19)
-	checkShown(t, shown(reduced("gh pr list --json number,state,title,url --jq '.[]'", 0, output)), 400,
+	output := numbered(`{"number":%,"state":"OPEN","title":"Fix %","url":"https://github.com/o/r/pull/%"}`, 29)
+	checkShown(t, shown(reduced("gh pr list --json number,state,title,url --jq '.[]'", 0, output)), 500,
 		"state=OPEN\turl=https://github.com/o/r/pull/{number}]\nnumber title\n1 Fix 1\n", "9 Fix 9")
 }
 
@@ -149,7 +159,7 @@ func TestIndentationGoesOnlyFromLargerJSONAndWithANote(t *testing.T) {
 	if got := shown(reduced("./settings", 0, settings(30))); got != settings(30) {
 		t.Errorf("changed to %s", got)
 	}
-	checkShown(t, shown(reduced("./settings", 0, settings(90))), 1900, "without its line breaks and indentation]\n{\"")
+	checkShown(t, shown(reduced("./settings", 0, settings(120))), 2500, "without its line breaks and indentation]\n{\"")
 }
 
 func TestAnOutlierInAFieldThatMostLinesLack(t *testing.T) {
