@@ -20,9 +20,10 @@ function createOrders(file) {
 /** Reads a tab-separated table back into objects, as its heading tells a reader to. */
 function readRows(shown) {
   const lines = shown.trimEnd().split('\n')
-  const start = lines.findIndex(line => line.startsWith('[each row also has: '))
+  const note = '[each row also has, unless it says otherwise: '
+  const start = lines.findIndex(line => line.startsWith(note))
   assert.match(lines[start - 1], /^\[500 JSON objects, tab-separated/, shown)
-  const shared = lines[start].slice('[each row also has: '.length, -1).split('\t')
+  const shared = lines[start].slice(note.length, -1).split('\t')
   const names = lines[start + 1].split('\t')
   return lines.slice(start + 2).map(line => {
     const fields = line.split('\t').map((cell, index) => (index < names.length ? `${names[index]}=${cell}` : cell))

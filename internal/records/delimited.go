@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // readDelimited reads CSV, or rows with tabs, semicolons or bars between their cells.
@@ -28,6 +29,16 @@ func readDelimited(lines []string, from int) (Table, bool) {
 			continue
 		}
 		d := readRows(lines, from, from+1, split)
+		if delimiter == '\t' {
+			// Lines with another count of tabs may follow, and only they may show the padding.
+			end := d.To
+			for end < min(len(lines), d.To+gutterRows) && strings.Contains(lines[end], "\t") {
+				end++
+			}
+			if tabsArePadding(lines[from:end]) {
+				return Table{To: end}, false
+			}
+		}
 		if !isHeader(header) || sharesWords(lines, from) || d.repeats(header) {
 			d = readRows(lines, from, from, split)
 			for c := range header {
@@ -39,6 +50,23 @@ func readDelimited(lines []string, from int) (Table, bool) {
 		}
 	}
 	return Table{}, false
+}
+
+// tabsArePadding reports whether runs of tabs only line up the last values of lines, and stand for no empty cells.
+func tabsArePadding(lines []string) bool {
+	const tabStop = 8
+	lastColumn := func(n int) int {
+		column := 0
+		for cell := range strings.SplitSeq(lines[n][:max(0, strings.LastIndexByte(lines[n], '\t'))], "\t") {
+			column += (utf8.RuneCountInString(cell)/tabStop + 1) * tabStop
+		}
+		return column
+	}
+	if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "\t\t") }) {
+		return false
+	}
+	_, count := majority(len(lines), lastColumn)
+	return mostOf(count, len(lines))
 }
 
 // repeats reports whether several rows have one of the cells in its place, so that those are no header.

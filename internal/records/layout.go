@@ -19,6 +19,7 @@ const (
 type layout struct {
 	set     *Set
 	names   []string
+	size    int            // of all cells, in bytes
 	listed  []int          // columns with a cell in every row
 	usual   map[int]string // columns that are said once, and again only at the end of a row that differs
 	implied []implied
@@ -39,13 +40,16 @@ func (l *layout) cell(row, column int) string { return l.set.Rows[row].Values[co
 func (s *Set) layOut() *layout {
 	l := &layout{set: s, names: s.Kinds[0].Columns, usual: map[int]string{}}
 	widths, rows := s.widths(), len(s.Rows)
+	for _, width := range widths {
+		l.size += width
+	}
 	order := indexes(len(l.names))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(widths[a], widths[b]) })
 	var constants, sources []int
 	for _, c := range order {
 		usual, count := majority(rows, func(row int) string { return l.cell(row, c) })
 		present := l.presentRows(c)
-		hasExceptions := areExceptions(rows-count, rows)
+		hasExceptions := l.areExceptions(rows - count)
 		switch {
 		case strings.Contains(l.names[c], "=") || l.sharesName(c):
 			l.listed = append(l.listed, c)
@@ -75,10 +79,12 @@ func (s *Set) layOut() *layout {
 }
 
 // areExceptions reports whether so few rows differ from the usual value that they are easier to read
-// with it at their end than with a column of its own.
-func areExceptions(count, rows int) bool {
-	const rowsPerException = 200
-	return count <= max(fewRows, rows/rowsPerException) && mostOf(rows-count, rows)
+// with it at their end than with a column of its own. A small table gains too little to be worth the risk that
+// a reader misses them.
+func (l *layout) areExceptions(count int) bool {
+	const rowsPerException, minBytes = 200, 4 << 10
+	rows := len(l.set.Rows)
+	return l.size >= minBytes && count <= max(fewRows, rows/rowsPerException) && mostOf(rows-count, rows)
 }
 
 func (l *layout) sharesName(column int) bool {
@@ -144,7 +150,7 @@ func (l *layout) placeConstant(column int, sources []int) {
 	switch {
 	case anchor >= 0:
 		l.implied = append(l.implied, implied{column, sources[anchor], value})
-	case areExceptions(len(l.set.Rows)-len(present), len(l.set.Rows)):
+	case l.areExceptions(len(l.set.Rows) - len(present)):
 		l.usual[column] = value
 	case 2*len(present) < len(l.set.Rows):
 		l.usual[column] = absent

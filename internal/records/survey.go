@@ -121,7 +121,7 @@ func StandingOut(lines []string) []int {
 	for _, f := range set.survey().finds() {
 		places = append(places, set.Rows[f.at].At)
 	}
-	return places
+	return append(places, set.others...)
 }
 
 func (s *Set) survey() *survey {

@@ -89,6 +89,24 @@ func TestOnlyRowsAreReadAsRows(t *testing.T) {
 	}
 }
 
+func TestTabsThatLineUpMakeNoEmptyCells(t *testing.T) {
+	lines := slices.Concat(
+		numbered(9, "shop/a.go:%d:\t\tAdd\t\t100.0%%"), numbered(9, "shop/basket.go:%d:\tRemoveAll\t75.0%%"))
+	if tables := Tables(lines); len(tables) > 0 {
+		t.Errorf("it became %q", tables[0].Brief())
+	}
+}
+
+func TestAValueIsSaidOnceDespiteExceptionsOnlyInALargeTable(t *testing.T) {
+	const note = "[each row also has, unless it says otherwise: state=open]"
+	for rows, isSaidOnce := range map[int]bool{80: false, 800: true} {
+		lines := slices.Concat([]string{"id,size,state"}, numbered(rows, "%[1]d,%[1]d0,open"), []string{"1,2,shut"})
+		if heading := Tables(lines)[0].Brief().Heading; slices.Contains(heading, note) != isSaidOnce {
+			t.Errorf("%d rows: %q", rows, heading)
+		}
+	}
+}
+
 func TestANumberIsJudgedWithinItsGroup(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	var lines []string

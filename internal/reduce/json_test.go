@@ -129,7 +129,7 @@ func TestPostedTextIsNotEchoed(t *testing.T) {
 func TestGitHubEnterpriseLosesOnlyItsOwnLinks(t *testing.T) {
 	const api = "https://git.example/api/v3/"
 	user := `{"login":"ana","received_events_url":"` + api + `users/ana/received_events"}`
-	answer := `{"url":"` + api + `repos/o/r/statuses/1","target_url":"https://ci.example/api/v3/7","creator":` + user + `}`
+	answer := `{"url":"` + api + `statuses/1","target_url":"https://ci.example/api/v3/7","creator":` + user + `}`
 	got := pruneGitHub(Input{}, answer)
 	if want := `{"target_url":"https://ci.example/api/v3/7","creator":{"login":"ana"}}`; got != want {
 		t.Errorf("it became %s", got)
