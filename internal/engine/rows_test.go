@@ -59,6 +59,24 @@ func TestAnOutputTooLargeToHoldShowsItsOutlier(t *testing.T) {
 		"\n60000: 64 bytes from 192.0.2.14: icmp_seq=60000 ttl=57 time=29170 ms\n")
 }
 
+func TestHugeTablesAndJSONLinesAreSurveyed(t *testing.T) {
+	for head, row := range map[string]string{
+		"id,job,cost\n": "%d,export,%d\n",
+		"":              `{"id":%d,"job":"export","cost":%d}` + "\n",
+	} {
+		var data strings.Builder
+		for i := range 70_000 {
+			cost := 100 + i*7%90
+			if i == 40_000 {
+				cost = 29170
+			}
+			fmt.Fprintf(&data, row, 100_000+i, cost)
+		}
+		h := newHost(t, t.TempDir(), nil)
+		h.wants(h.bash("./report", 0, head+data.String()).text, "lines are rows", "29170")
+	}
+}
+
 func TestAHugeBuildsProgressIsNotSurveyedAsRows(t *testing.T) {
 	var log strings.Builder
 	for i := range 70_000 {

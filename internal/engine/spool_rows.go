@@ -21,15 +21,16 @@ func (j *job) newRowSurvey(start string) rowSurvey {
 	return rowSurvey{new(records.Stream)}
 }
 
-// isRoutine reports whether text ends in lines of which the reducers cut nine in ten, as of a build's progress.
+// isRoutine reports whether text ends mostly in a known tool's noise, such as a build's progress.
 // Such lines look like rows, but a survey of them is slow and tells the reader nothing.
 func (j *job) isRoutine(text string) bool {
 	const trialBytes = 16 << 10
 	defer func() { _ = recover() }() // A reducer's panic is noted when it meets the excerpt.
 	trial := sheet.New(j.screen(text[max(0, len(text)-trialBytes):]))
+	rowReducers := []string{"general", "table", "json"} // They replace lines too, but keep their values.
 	reduce.Apply(reduce.Input{
-		Line: j.origin.Command, Pipelines: j.pipelines,
-		Disabled: j.profile.Settings.DisabledReducers, Filters: j.profile.filters,
+		Line: j.origin.Command, Pipelines: j.pipelines, Filters: j.profile.filters,
+		Disabled: slices.Concat(j.profile.Settings.DisabledReducers, rowReducers),
 	}, trial)
 	hidden := 0
 	for i := range trial.Len() {
@@ -37,7 +38,7 @@ func (j *job) isRoutine(text string) bool {
 			hidden++
 		}
 	}
-	return 10*hidden > 9*trial.Len()
+	return 2*hidden > trial.Len()
 }
 
 func (r *rowSurvey) add(line string) {
