@@ -13,6 +13,7 @@ func (b *bench) calls() {
 	b.wrappedStatus()
 	b.hookOn("build log", "make -j%d", buildLog)
 	b.hookOn("file read", "cat src/file%d.c", sourceCode)
+	b.lateHook()
 
 	// A hook that fails stays silent, and would look fast.
 	if reply := b.output(b.hookCall("check", "make", b.newLog(usual))); !strings.Contains(reply, "[thresh ") {
@@ -59,6 +60,34 @@ func (b *bench) hookOn(content, line string, piece kind) {
 	samples := b.medians(b.runs, hook, always(command(b.empty)))
 	title := fmt.Sprintf("`hook` on a 20 KB %s, %d calls in", content, earlierCalls)
 	comparison(title, samples[0].cpu, "empty Go program", samples[1].cpu)
+}
+
+// lateHook compares a hook in a very long conversation with one in a conversation that has just begun.
+func (b *bench) lateHook() {
+	const earlyCalls, lateCalls = 20, 10_000
+	hookIn := func(session string) job {
+		return b.hookCall(session, fmt.Sprintf("make -j%d", b.next()), b.newLog(usual))
+	}
+	b.converse("late", lateCalls)
+	early := func() job {
+		session := fmt.Sprint("early", b.next())
+		b.converse(session, earlyCalls)
+		return hookIn(session)
+	}
+	samples := b.medians(b.runs, func() job { return hookIn("late") }, early)
+	comparison("`hook` on a 20 KB build log, 10,000 calls in", samples[0].cpu, "20 calls in", samples[1].cpu)
+}
+
+// converse fills a conversation with reads of small files.
+func (b *bench) converse(session string, calls int) {
+	const fileBytes = 3000
+	requests := make([]object, calls)
+	for i := range requests {
+		params := b.bashResult(session, b.text(sourceCode, fileBytes))
+		params["command"] = fmt.Sprintf("cat src/file%d.c", i)
+		requests[i] = request(i+1, "result", params)
+	}
+	b.measure(command(b.thresh, "serve").reading(b.writeJSON("calls.jsonl", requests...)), io.Discard)
 }
 
 func comparison(title string, ours time.Duration, other string, theirs time.Duration) {

@@ -23,12 +23,7 @@ func (b *bench) interfaces() {
 	sizes := []int{200, usual, 10 * usual, huge}
 	table("Every interface (CPU time, peak memory)", "Interface", "200 B", "20 KB", "200 KB", "100 MB")
 	for _, e := range b.entries() {
-		cells := []string{e.title}
-		for _, size := range sizes {
-			b.resetStore()
-			cells = append(cells, b.medians(b.runsFor(size), e.prepare(size))[0].String())
-		}
-		row(cells...)
+		b.rowBySize(e.title, sizes, e.prepare)
 	}
 	cells := []string{"dsh plugin, round trip (wall time)"}
 	for _, size := range sizes {
@@ -37,8 +32,18 @@ func (b *bench) interfaces() {
 	row(cells...)
 }
 
+// rowBySize prints what a job costs at each size of input.
+func (b *bench) rowBySize(title string, sizes []int, prepare func(size int) func() job) {
+	cells := []string{title}
+	for _, size := range sizes {
+		b.resetStore()
+		cells = append(cells, b.medians(b.runsFor(size), prepare(size))[0].String())
+	}
+	row(cells...)
+}
+
 func (b *bench) runsFor(size int) int {
-	if size == huge {
+	if size > 10*usual {
 		return largeRuns
 	}
 	return b.runs
@@ -55,6 +60,7 @@ func (b *bench) entries() []entry {
 		{"`serve`, from start to one result", b.onNewLog(b.serveOnce)},
 		{"`recall`", b.onStoredLog("recall KEY")},
 		{"`recall --grep`", b.onStoredLog("recall KEY --grep error|warning")},
+		{"`recall --query`", b.onStoredLog("recall KEY --query undeclared")},
 		{"`search`", b.onStoredLog("search backlog undeclared")},
 		{"`rewrite`, on a line of that size", b.longRewrite},
 		{"`gain`, on a ledger of that size", b.gain},
@@ -100,10 +106,18 @@ func (b *bench) loggedResult(log string) object {
 }
 
 func (b *bench) storeLog(size int) (key string) {
-	shown := b.output(b.filter(b.newLog(size)))
+	key = keyIn(b.output(b.filter(b.newLog(size))))
+	if key == "" {
+		check(fmt.Errorf("a log of %d bytes was not stored", size))
+	}
+	return key
+}
+
+// keyIn returns the key of the first marker in a text, or "".
+func keyIn(shown string) string {
 	match := regexp.MustCompile(`\[thresh ([0-9a-z]+)`).FindStringSubmatch(shown)
 	if match == nil {
-		check(fmt.Errorf("a log of %d bytes was not stored", size))
+		return ""
 	}
 	return match[1]
 }

@@ -23,7 +23,7 @@ type bench struct {
 
 func main() {
 	b := new(bench)
-	parts := flag.String("parts", "calls,large,interfaces,serve,savings", "which tables to print")
+	parts := flag.String("parts", "calls,large,interfaces,formats,serve,savings", "which tables to print")
 	flag.StringVar(&b.thresh, "thresh", "", "the binary to measure (default: build this tree)")
 	flag.StringVar(&b.transcripts, "transcripts", os.Getenv("TRANSCRIPTS"),
 		"a folder of transcripts, for serve and savings")
@@ -60,7 +60,8 @@ func (b *bench) run(chosen []string) (err error) {
 		}
 	}()
 	parts := map[string]func(){
-		"interfaces": b.interfaces, "calls": b.calls, "large": b.large, "serve": b.serve, "savings": b.savings,
+		"calls": b.calls, "large": b.large, "interfaces": b.interfaces, "formats": b.formats,
+		"serve": b.serve, "savings": b.savings,
 	}
 	for _, name := range chosen {
 		if parts[name] == nil {
