@@ -17,17 +17,20 @@ const (
 // Blocks returns the records of several lines that make up most of lines, as psql -x, YAML or XML prints them.
 // Each becomes a row, with a column for each named line.
 func Blocks(lines []string) (Table, bool) {
-	entries := make([]entry, len(lines))
-	named := 0
-	for i, line := range lines {
-		entries[i] = readEntry(line)
-		if entries[i].name != "" {
+	// Some lines from the middle are enough to turn down most text.
+	const glance, maxLinesPerName = 200, 5
+	middle, named := lines[len(lines)/2:min(len(lines), len(lines)/2+glance)], 0
+	for _, line := range middle {
+		if readEntry(line).name != "" {
 			named++
 		}
 	}
-	const maxLinesPerName = 5
-	if maxLinesPerName*named < len(lines) {
+	if maxLinesPerName*named < len(middle) {
 		return Table{}, false
+	}
+	entries := make([]entry, len(lines))
+	for i, line := range lines {
+		entries[i] = readEntry(line)
 	}
 	for _, starts := range openers(entries) {
 		if !showsBounds(entries, starts) {

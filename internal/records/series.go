@@ -59,6 +59,9 @@ func (c *column) mayPairRows() bool {
 // unpaired returns the cells of the ids that have more or fewer rows than nearly all others have,
 // as of a session that started and never stopped.
 func (s *Set) unpaired(kind *Kind, column int) []cell {
+	if !s.repeatsEvenly(kind, column) {
+		return nil
+	}
 	counts := map[string]int{}
 	var cells []cell
 	for n := range s.Rows {
@@ -72,6 +75,27 @@ func (s *Set) unpaired(kind *Kind, column int) []cell {
 		return nil
 	}
 	return slices.DeleteFunc(cells, func(c cell) bool { return counts[c.value] == usual })
+}
+
+// repeatsEvenly is a quick test of whether a column's values each stand in the same few rows, from a few of them.
+func (s *Set) repeatsEvenly(kind *Kind, column int) bool {
+	const probes, maxRowsOfID = 5, 12
+	values := make([]string, 0, kind.Count)
+	for n := range s.Rows {
+		if s.Rows[n].Kind == kind && !isBlank(s.Rows[n].Values[column]) {
+			values = append(values, s.Rows[n].Values[column])
+		}
+	}
+	var counts [probes]int
+	for n := range counts {
+		for _, value := range values {
+			if value == values[(n+1)*len(values)/(probes+1)] {
+				counts[n]++
+			}
+		}
+	}
+	usual, agreeing := majority(probes, func(n int) int { return counts[n] })
+	return usual > 1 && usual <= maxRowsOfID && agreeing >= probes-1
 }
 
 func (s *Set) series(kind *Kind, column int, wanted measure) series {
@@ -121,26 +145,36 @@ func (s series) shifts() []int {
 // groupOutliers returns the rows whose number is far from those of the rows with the same name,
 // as where one column holds the readings of several sensors. width is that of the whole column's usual range.
 func (s *Set) groupOutliers(all series, name int, width float64) []int {
-	var groups []*spread
-	byName := map[string]*spread{}
+	var groups []*series
+	byName := map[string]*series{}
 	for n, row := range all.rows {
 		group := byName[s.Rows[row].Values[name]]
 		if group == nil {
-			group = &spread{}
+			group = &series{}
 			byName[s.Rows[row].Values[name]], groups = group, append(groups, group)
 		}
-		group.add(&reading{number: all.numbers[n], cell: cell{spot: spot{at: row}}})
+		group.numbers, group.rows = append(group.numbers, all.numbers[n]), append(group.rows, row)
 	}
 	var rows []int
 	for _, group := range groups {
 		// Only a group that keeps to a part of the column's range says more than the column does.
-		if group.count < maxSightings || 2*group.width() > width {
+		if len(group.rows) < maxSightings || 2*group.openingWidth() > width {
 			continue
 		}
-		above, below := group.outliers()
+		var numbers spread
+		for n, row := range group.rows {
+			numbers.add(&reading{number: group.numbers[n], cell: cell{spot: spot{at: row}}})
+		}
+		above, below := numbers.outliers()
 		for _, r := range slices.Concat(above[:min(len(above), 1)], below[:min(len(below), 1)]) {
 			rows = append(rows, r.at)
 		}
 	}
 	return rows
+}
+
+// openingWidth returns the range of the first numbers, less the highest and the lowest.
+func (s series) openingWidth() float64 {
+	first := slices.Sorted(slices.Values(s.numbers[:maxSightings]))
+	return first[len(first)-2] - first[1]
 }

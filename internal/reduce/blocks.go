@@ -12,8 +12,8 @@ import (
 // findBlocks finds records of several lines each. While they fit they are left to other reducers, since YAML
 // or XML may be a file's text. Past that they become a table, so that no sample parts a value from its record.
 func findBlocks(in Input, s *sheet.Sheet) bool {
-	table, ok := readBlocks(s)
-	if !ok {
+	table := in.data.readBlocks(s)
+	if table.Set == nil {
 		return in.size > in.Room && findFoldedXML(in, s)
 	}
 	for i := table.From; i < table.To; i++ {
@@ -48,17 +48,18 @@ func findFoldedXML(in Input, s *sheet.Sheet) bool {
 	return false
 }
 
-func readBlocks(s *sheet.Sheet) (records.Table, bool) {
+// readBlocks reads the records once. If there are none, the table has no Set.
+func (d *data) readBlocks(s *sheet.Sheet) records.Table {
+	if d.blocks != nil {
+		return *d.blocks
+	}
 	lines := make([]string, s.Len())
 	for i := range lines {
 		lines[i] = s.Line(i)
 	}
-	return records.Blocks(lines)
-}
-
-func holdsBlocks(s *sheet.Sheet) bool {
-	_, ok := readBlocks(s)
-	return ok
+	table, _ := records.Blocks(lines)
+	d.blocks = &table
+	return table
 }
 
 // IsData reports whether a text is mostly records or a log's lines, and no program.

@@ -11,7 +11,8 @@ import (
 // data holds the rows that reducers have found. How many can be shown is known only once all have run.
 type data struct {
 	sets       []dataSet
-	holdsTable bool // The like lines are a table's rows.
+	blocks     *records.Table // The records of several lines, once they have been looked for.
+	holdsTable bool           // The like lines are a table's rows.
 }
 
 func (d *data) add(set dataSet) { d.sets = append(d.sets, set) }

@@ -12,7 +12,7 @@ func findSource(in *Input, s *sheet.Sheet) {
 	// What may as well be data gets the benefit of the doubt only while it fits, since a sample beats a preview.
 	fits := in.Room == 0 || bytesIn(s, 0, s.Len()) <= in.Room
 	// Records such as sqlite3 -line prints read like assignments.
-	if !fits && len(spans) > 0 && holdsBlocks(s) {
+	if !fits && len(spans) > 0 && in.data.readBlocks(s).Set != nil {
 		spans, mostly = nil, false
 	}
 	in.MayHoldSource = in.MayHoldSource || mostly
