@@ -9,6 +9,8 @@ func TestUnderstand(t *testing.T) {
 	for line, want := range map[string]Intent{
 		"go test ./... 2>&1 | tail -40": {Prints: Output},
 		"cd 'my repo' && cat src/a.go":  {Prints: File, File: "my repo/src/a.go", First: 1},
+		"script/test":                   {Prints: Output},
+		"/bin/mkdir a && cat a.go b.go": {Prints: File},
 		"cat a.go b.go":                 {Prints: File},
 		"sed -n '120,180p' a.go":        {Prints: File, File: "a.go", First: 120, Ranged: true},
 		"sed -n '1,5p;9,12p' a.go":      {Prints: File, File: "a.go", Ranged: true},

@@ -13,7 +13,9 @@ func (c Command) intent() Intent {
 	}
 	switch c.Name() {
 	case "", "cd", "pushd", "export", "set", "unset", "true", ":", "mkdir", "touch", "sleep", "test", "[":
-		return Intent{}
+		if !c.isOwnScript() {
+			return Intent{}
+		}
 	case "echo", "printf", "pwd", "wc":
 		return Intent{Prints: Caption}
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack", "ast-grep",
@@ -41,6 +43,15 @@ func (c Command) intent() Intent {
 		return c.extracting()
 	}
 	return Intent{Prints: Output}
+}
+
+// isOwnScript reports whether the program is a file outside the system's folders, such as script/test.
+func (c Command) isOwnScript() bool {
+	if len(c.Args) == 0 {
+		return false
+	}
+	folder, _ := path.Split(c.Args[0])
+	return !slices.Contains([]string{"", "/bin/", "/usr/bin/"}, folder)
 }
 
 // has reports whether any argument is one of the words.
