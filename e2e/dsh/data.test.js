@@ -20,10 +20,10 @@ function createOrders(file) {
 /** Reads a tab-separated table back into objects, as its heading tells a reader to. */
 function readRows(shown) {
   const lines = shown.trimEnd().split('\n')
-  const note = '[each row also has, unless it says otherwise: '
-  const start = lines.findIndex(line => line.startsWith(note))
+  const note = /^\[each row also has(, unless it says otherwise)?: /
+  const start = lines.findIndex(line => note.test(line))
   assert.match(lines[start - 1], /^\[500 JSON objects, tab-separated/, shown)
-  const shared = lines[start].slice(note.length, -1).split('\t')
+  const shared = lines[start].replace(note, '').slice(0, -1).split('\t')
   const names = lines[start + 1].split('\t')
   return lines.slice(start + 2).map(line => {
     const fields = line.split('\t').map((cell, index) => (index < names.length ? `${names[index]}=${cell}` : cell))
