@@ -64,7 +64,8 @@ async function play(kind, host) {
   const provider = new Provider(host.model)
   host.write('build.log', longLog().text)
   const agent = await kind.start(host)
-  const build = await kind.shell(agent, 'sh -c "cat build.log; exit 3"')
+  // OpenCode can lose the end of a long output if the command exits at once.
+  const build = await kind.shell(agent, 'sh -c "cat build.log; sleep 2; exit 3"')
   if (build.includes('[thresh ')) await agent.call('evict_retrieve', { key: keyIn(build), lines: '1-100' })
   for (const name of ['cart', 'stock', 'price']) {
     const path = host.write(`${name}.js`, `${sourceLines(name, 300).join('\n')}\n`)
