@@ -52,6 +52,8 @@ func (s *scanner) nameElsewhere(i, end int) {
 	if mayEndCell(text, end) {
 		s.header(i)
 	}
+	s.spacedHeader(i, end)
+	s.gridHeader(i, end)
 	if text[end-1] == 's' {
 		s.openCollection(i, end)
 	}
@@ -137,7 +139,7 @@ func (s *scanner) afterName(n name, start, end int) {
 		}
 	case c == '=' && touches && !is(after, blank|equals) && after != '>': // PASSWORD=…
 		s.value(n, next+1, tight)
-		s.wholeSetting(n, start, next+1)
+		s.wholeSetting(n, start, next+1, tight)
 	case strings.HasPrefix(rest, ":-") && strings.HasSuffix(text[:start], "${"): // ${PASSWORD:-…}
 		length := strings.IndexByte(ahead(text, next, lookBehind), '}')
 		if length > 0 {
@@ -151,11 +153,15 @@ func (s *scanner) afterName(n name, start, end int) {
 		s.afterColon(n, start, next, quoted)
 	case c == '=':
 		s.typedValue(n, skipBlanks(text, next+1), false)
+		s.wholeSetting(n, start, skipBlanks(text, next+1), spaced)
+	case quoted && s.inputValue(n, start): // type="password" value="…"
 	case s.labelsBlock(start): // name="password" value="…"
 		if c == '>' && quoted {
 			s.elementText(n, next)
 		}
 		s.siblings(n, next)
+	case is(c, lineEnd) && (quoted || s.clues.pairs): // 1) "password"
+		s.pairedName(n, start)
 	case c == '|', c == ',' && !quoted: // password | …
 		if s.inContext {
 			s.rowValue(n, start, next)
@@ -189,6 +195,7 @@ func (s *scanner) afterColon(n name, start, i int, quoted bool) {
 	isTernary := quoted && strings.HasSuffix(strings.TrimRight(behind(text, start, reach), `"'\ `), "?")
 	if !isTernary {
 		s.typedValue(n, skipBlanks(text, i+1), true)
+		s.wholeSetting(n, start, skipBlanks(text, i+1), spaced)
 	}
 }
 
@@ -245,6 +252,9 @@ func (s *scanner) afterType(n name, i int) bool {
 func (s *scanner) chineseLabel(i int) {
 	if !hasAnyPrefix(s.text[i:], "密码", "密钥") {
 		return
+	}
+	if s.inContext {
+		s.nameElsewhere(i, i+len("密码"))
 	}
 	i += len("密码")
 	for _, colon := range [...]string{"：", ":", "="} {

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,7 @@ func (m *Masker) CommandLine(line string) string {
 		if c.readsSecret(line) {
 			sure = append(sure, inputOf(commands[:i+1], line)...)
 		}
+		sure = append(sure, c.oracleLogins(line)...)
 		possible = append(possible, c.possibleSecrets(line)...)
 	}
 	sure = m.settle(sure, line)
@@ -148,6 +150,9 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 		return oneOf(w, "-u", "-U", "-D", "--user", "--username")
 	})
 	suspect, isGit := c.speaksOfSecrets(line), slices.Contains(words, "git")
+	takesIDs := slices.ContainsFunc(words, func(w string) bool {
+		return oneOf(w, "git", "gh", "glab", "jj", "hg", "docker", "podman", "crictl", "kubectl", "thresh", "grep", "rg")
+	})
 	var secrets []span
 	for i, w := range c.words {
 		flag := ""
@@ -155,6 +160,7 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 			flag = words[i-1]
 		}
 		flag, w.start = attachedValue(flag, line, w)
+		w = afterUser(line, w)
 		value := line[w.start:w.end]
 		if len(value) < minPassword || placeholder(value) || locates(value) || hasExtension(value) || technical(value) {
 			continue
@@ -162,14 +168,45 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 		takesPassword := oneOf(flag, "-p", "-P", "-w", "-W", "-a", "-k", "-b", "--body", "--value")
 		isLogin := i > 0 && (suspect || namesUser)
 		isMixed := chosenPassword(value) && mixedCase(value) && !expression(value)
+		mayBeID := isID(value) && (takesIDs || uuid(value))
 		switch {
-		case mayBeToken(value) && (!isID(value) || (!isGit && (suspect || takesPassword))),
+		case mayBeToken(value) && (!mayBeID || (!isGit && (suspect || takesPassword))),
 			takesPassword && isLogin && has(value, letter),
 			isMixed && (takesPassword || isLogin || isTypicalPassword(value)):
 			secrets = append(secrets, span{w.start, w.end, "argument"})
 		}
 	}
 	return secrets
+}
+
+// afterUser returns the password's place in a word such as user/PASSWORD@host or user,PASSWORD, or else w.
+func afterUser(line string, w span) span {
+	text := line[w.start:w.end]
+	user, host := skip(text, 0, word), strings.LastIndexByte(text, '@')
+	switch {
+	case user > 0 && at(text, user) == '/' && host > user:
+		return span{start: w.start + user + 1, end: w.start + host}
+	case user > 0 && at(text, user) == ',' && strings.Count(text, ",") == 1:
+		return span{start: w.start + user + 1, end: w.end}
+	}
+	return w
+}
+
+// oracleLogins returns the passwords that one of Oracle's programs is given as user/PASSWORD, which reads as a path.
+func (c simpleCommand) oracleLogins(line string) []span {
+	words := c.texts(line)
+	program := slices.IndexFunc(words, func(w string) bool {
+		return oneOf(path.Base(w), "sqlplus", "sqlldr", "expdp", "impdp", "exp", "imp", "rman", "dgmgrl", "sql")
+	})
+	for i := program + 1; program >= 0 && i < len(words); i++ {
+		user, rest, _ := strings.Cut(strings.TrimPrefix(words[i], "userid="), "/")
+		password, _, _ := strings.Cut(rest, "@")
+		if user != "" && all(user, word) && password != "" && !locates(password) && !placeholder(password) {
+			start := c.words[i].end - len(rest)
+			return []span{{start, start + len(password), "password"}}
+		}
+	}
+	return nil
 }
 
 // mayBeToken reports whether value is generated, and is not a path, a range of commits, a pattern or a format.

@@ -99,6 +99,7 @@ func (k *Known) appendSpans(spans []span, text string, hasher func() *hasher) []
 	}
 	k.index()
 	h := hasher()
+	spans = k.appendBrokenAnchors(spans, text, h)
 	for end := anchorBytes; ; end++ {
 		end = nextAnchor(k.filter, h.multiplier, text, end)
 		if end < 0 {
@@ -108,8 +109,11 @@ func (k *Known) appendSpans(spans []span, text string, hasher func() *hasher) []
 			if length > end {
 				continue
 			}
-			if found, ok := k.matches[h.sum(text[end-length:end])]; ok {
+			found, isKnown := k.matches[h.sum(text[end-length:end])]
+			if isKnown {
 				spans = found.appendSpan(spans, text, end-length, end)
+			} else {
+				spans = k.appendWrapped(spans, text, h, end, length)
 			}
 		}
 	}

@@ -49,6 +49,36 @@ func wrap(text string, width int) string {
 	return rows.String()
 }
 
+func TestAKnownValueIsMaskedOverLineBreaks(t *testing.T) {
+	for _, template := range []string{"‹P9›", "‹P8›-+:‹P8›", "‹h64›"} {
+		secret := masktest.Fill(1, template)
+		m := knowing(t, "DB_PASSWORD="+secret)
+		for _, lineBreak := range []string{"\n", "\r\n", "\n    ", "\n ", "\n+", "\n    12\t", "\na.log:7:"} {
+			width := 12
+			if lineBreak == "\n    " {
+				width = 40
+			}
+			for shift := range 2 * width {
+				text := wrap(strings.Repeat("~", shift)+secret+"~~", width)
+				left := unmasked(m.Text(strings.ReplaceAll("\n"+text, "\n", lineBreak)))
+				left = strings.ReplaceAll(left, strings.ReplaceAll(lineBreak, "\n", ""), "")
+				if strings.Trim(left, "~ ") != "" || strings.Count(left, "~") != shift+len("~~") {
+					t.Errorf("%q is left of %q, broken by %q", left, text, lineBreak)
+				}
+			}
+		}
+	}
+}
+
+func TestAWindowDoesNotEndWithinABrokenValue(t *testing.T) {
+	secret := masktest.Fill(1, "‹P30›")
+	text := strings.Repeat(wrap("~ ~ "+secret+" ~", 10), 30_000)
+	left := strings.Trim(unmasked(knowing(t, "DB_PASSWORD="+secret).Text(text)), "~ ")
+	if left != "" {
+		t.Errorf("%.40q is left", left)
+	}
+}
+
 // unmasked returns what is left of text without its masks and line breaks.
 func unmasked(text string) string {
 	for _, found := range mask.Masks(text) {

@@ -125,27 +125,3 @@ func (s *scanner) afterScheme(n *name, i int) int {
 	}
 	return i
 }
-
-// wholeSetting handles a NAME=value that starts its line, where a password at i may hold quotes.
-// In a file of settings it may hold blanks too.
-func (s *scanner) wholeSetting(n name, start, i int) {
-	if !n.shouted || n.kind != "password" || is(at(s.text, i), quote) {
-		return
-	}
-	end := skip(s.text, i, ^(blank | lineEnd | quote))
-	if is(at(s.text, end), lineEnd) || (is(s.text[end], blank) && !s.clues.settings) {
-		return
-	}
-	line, lineStart := lineAround(s.text, start)
-	if !oneOf(strings.TrimSpace(line[min(gutterEnd(line), start-lineStart):start-lineStart]), "", "export") {
-		return
-	}
-	value, _, _ := strings.Cut(line[min(len(line), i-lineStart):], " #")
-	if !s.clues.settings {
-		value = value[:skip(value, 0, ^blank)]
-	}
-	value = strings.TrimRight(value, "\"'` \t\\")
-	if len(value) > end-i && !strings.ContainsAny(value, "$`") && literalSetting(strings.ReplaceAll(value, " ", "")) {
-		s.add(i, i+len(value), n.kind)
-	}
-}

@@ -52,6 +52,8 @@ func (s *scanner) wordAfter(n name, start, end, i int) {
 		}
 	case text[start:end] == "auth", at(text, start-1) == '/':
 		// It is a branch or an image, before its hash.
+	case strings.HasPrefix(text[i:], "REG_"): // Windows' registry gives the value's type first.
+		s.value(n, skipBlanks(text, skip(text, i, word)), spaced)
 	case strings.HasPrefix(text[i:], "is "):
 		s.value(n, i+len("is "), loose)
 	default:

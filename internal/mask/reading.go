@@ -167,7 +167,7 @@ func (s *scanner) isPublicID(v span) bool {
 	around := strings.ToLower(s.text[max(0, v.start-reach):min(len(s.text), v.end+reach)])
 	if len(value) <= maxDocumentID {
 		return s.clues.documents || containsAny(around,
-			"feishu", "larksuite", "docx", "bitable", "parent_token", "node_token", "obj_token", "folder_token")
+			"feishu", "larksuite", `"tbl`, "docx", "bitable", "parent_token", "node_token", "obj_token", "folder_token")
 	}
 	base58 := len(value) <= maxAddress && !strings.ContainsAny(value, "0OIl")
 	return base58 && containsAny(around, "decimals", "solana", `"mint"`, "mint:", "trc20", "contract_address")

@@ -89,6 +89,29 @@ func TestANameInTheBlockOrHeaderCounts(t *testing.T) {
 		"COPY public.users (id, password) FROM stdin;\n1\t«‹P12›»\n\\.",
 		`{"content": "user,password\nann,«‹P12›»\n", "build": "‹P12›"}`,
 		`{"text": "variable \"db_password\" {\r\n  default = \"«‹P12›»\"\r\n}"}`,
+		"user password role\nann «‹P12›» admin2\nbob «Winter2031!» ‹P12›",
+		"reset the password\nthen run build2",
+		"用户\t密码\nann\t«‹P12›»",
+		"<table><tr><th>id</th><th>Password</th></tr>\n<tr><td>‹P12›</td><td><b>«‹P12›»</b></td></tr></table>‹P12›",
+		"<TR>\n <TH>\n  API key\n </TH>\n <TH>Build</TH>\n<TR>\n <TD>\n  «‹h32›»\n </TD>\n <TD>‹h32›",
+		"<tr><td class=e>DB_PASSWORD </td><td>«‹P12›» </td></tr>\n<tr><td>‹P12›</td><td>‹P12›</td></tr>",
+		`<input value="«‹P12›»" type="password" name="a"><input value="‹P12›">`,
+		`{"columns":["id","password"],"types":["int","char20"],"rows":[["‹P12›","«‹P12›»"],[{"a":[1]},"«‹P9›»"]]}`,
+		`{"columns":[{"name":"api_key","type":"text"},{"name":"b"}],"values":[["«‹h32›»","‹h32›"]],"x":[["‹h32›",1]]}`,
+		"[\n [\n  \"user\",\n  \"password\"\n ],\n [\n  \"ann\",\n  \"«‹P12›»\"\n ]\n]",
+		"['user', 'password']\n['ann', '«‹P12›»']\n['a', '‹P12›', 'of another length']",
+		"1) \"requirepass\"\n2) \"«‹P12›»\"\n3) \"build\"\n4) \"‹P12›\"",
+		"1) 1) \"api_key\"\n   2) \"«‹h32›»\"",
+		"    DefaultPassword    REG_SZ    «‹P12›»",
+		"DB_PASSWORD=«correct horse battery staple»",
+		"DB_PASSWORD=«ab cd‹P9›»",
+		"HOME=/root\nDB_PASSWORD=«‹P9› horse»",
+		`"Env": ["DB_PASSWORD=«blue horse 42»", "A=b c"]`,
+		"Password: «blue Horse2031!»",
+		"Server=db;Password=«blue horse 42»;Pooling=true",
+		"DB_PASSWORD=«‹P12›» npm run dev",
+		"DB_PASSWORD=«‹P12›» migrate up",
+		"password: must have 8 characters",
 		"name,pass,fail\nunit,120345,0",
 		"id,password_hash\n1,‹h64›",
 		"user, password, host\nuser2, cfg.password1, host3",
@@ -114,6 +137,21 @@ func TestAColumnsNameHoldsToTheEndOfALongTable(t *testing.T) {
 	text := "user,password\n" + strings.Repeat("bob,\n", 100_000) + row
 	if got := reading("").Text(text); strings.Contains(got, row) {
 		t.Error("the last row is not masked")
+	}
+}
+
+func TestATableInMarkupHoldsOverManyWindows(t *testing.T) {
+	secret := "Zq7" + "x4k" // It is too short to become known.
+	for header, row := range map[string]string{
+		`{"columns":["user","password"],"rows":[`: `["ann","` + secret + `"],`,
+		"<tr><th>user</th><th>password</th></tr>": "<tr><td>ann</td><td>" + secret + "</td></tr>",
+	} {
+		for _, rows := range []string{row, strings.NewReplacer(",", ",\n", "<td", "\n<td").Replace(row)} {
+			got := reading("").Text(header + strings.Repeat(rows, 40_000))
+			if strings.Contains(got, secret) {
+				t.Errorf("%d rows like %q are not masked", strings.Count(got, secret), rows)
+			}
+		}
 	}
 }
 
@@ -162,9 +200,13 @@ func TestANameInTheCommandOrFileCounts(t *testing.T) {
 		"sed -n 3,4p server.pem": "«‹b64›»\n«‹b64›»\n",
 		"cat config/database.yml": "password: «swordfish»\n" +
 			"old_password: changeme\nuser: ann\n",
-		"cat my.cnf":   "password = «ab(cd)[e]f»\n",
-		"cat -A creds": "API_KEY=«‹h32›»$\npassword:^I«hunter2»^M$\n",
-		"./show-ends":  "API_KEY=«‹h32›»$\n",
+		"redis-cli hgetall user:1": "password\n«swordfish»\nbuild\n‹P12›\n",
+		"redis-cli hkeys user:1":   "password\naddress2\n",
+		"env | grep DB_":           "DB_PASSWORD=«‹P9› horse»\n",
+		"cat app.yml":              "password: «correct horse battery staple» # old\n",
+		"cat my.cnf":               "password = «ab(cd)[e]f»\n",
+		"cat -A creds":             "API_KEY=«‹h32›»$\npassword:^I«hunter2»^M$\n",
+		"./show-ends":              "API_KEY=«‹h32›»$\n",
 
 		"cat config/locales/fr.yml":                       "password: Motdepasse\n",
 		"cat src/token.go":                                "‹a32›\n",
@@ -205,6 +247,11 @@ func TestCommandLines(t *testing.T) {
 		"curl -d 'user=ann&pw=«Winter2031!»' https://a.invalid",
 		"net user ann «Winter2031» /add",
 		"heroku config:set PIN=«Tr0ub4dor!» SALT=«‹h32›»",
+		"sqlplus -s scott/«‹h16›»@//db:1521/shop @report.sql",
+		"expdp system/«swordfish» full=y",
+		"./load scott/«‹h32›»@shop",
+		"lftp -u bob,«‹h16›» files",
+		"rabbitmqctl add_user bob «‹h16›»",
 		"unzip -P «‹P9›» a.zip",
 		"./deploy «‹a32›» --key=«‹a24›»",
 		"psql <<EOF\n\\set pw '«‹P20›»'\nEOF",
@@ -238,7 +285,8 @@ func FuzzReading(f *testing.F) {
 		"- name: password\n  value: Fake9Pass7",
 		"00000000: 7061 7373 3d46 616b 6539 5061  pass=Fake9Pa\n", "0000000   p   a\n", "pass=Fake\\\n9Pass7$\n",
 		"INSERT INTO t (a, pwd) VALUES (1, 'Fake9Pass7');", "a.key:1:Fake9Pass7", "password | Fake9Pass7",
-		"h:1:d:u:Fake9Pass7",
+		"h:1:d:u:Fake9Pass7", "<tr><th>pwd</th></tr><tr><td>Fake9Pass7", `[["a","pwd"],["b","Fake9Pass7"]]`,
+		"1) \"pwd\"\n2) \"Fake9Pass7\"", "a pwd\nb Fake9Pass7", "PWD=a Fake9Pass7\nx=1; pwd=Fake9\n  Pass7",
 		"cGFzc3dvcmQ9RmFrZTlQYXNzNw==", "<name>pwd</name><value>Fake9Pass7</value>",
 	} {
 		f.Add(`echo "a $DB_PASSWORD" | sudo -S cat -A .pgpass a.key`, seed)

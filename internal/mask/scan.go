@@ -17,8 +17,10 @@ type span struct {
 type carry struct {
 	keyLines int  // for how many more lines the body of a private key may start or go on
 	awaited  name // its value is on the next line
+	paired   name // its value is the next item of a list
 	block    block
 	table    table
+	grid     grid
 }
 
 // A scanner gathers the secrets of one window, which holds no colour codes.
@@ -37,6 +39,8 @@ type scanner struct {
 	inContext      bool
 	clues          clues
 	tableEnd       int      // of the last header or row
+	spacedEnd      int      // likewise, of a table with single spaces
+	gridEnd        int      // likewise, of a table in markup
 	encoded        []int    // where texts in base64 or hex start
 	secretKinds    []int    // where a Kubernetes object is called a Secret
 	base64Values   []span   // of those objects
@@ -99,6 +103,12 @@ func (s *scanner) resume(carried carry) {
 	}
 	if carried.table.columns != nil {
 		s.rows(carried.table, 0)
+	}
+	if carried.grid.end == 0 {
+		s.gridRows(carried.grid, 0)
+	}
+	if carried.paired.suspicion > harmless {
+		s.pairedValue(carried.paired, 0)
 	}
 }
 

@@ -28,6 +28,8 @@ type clues struct {
 	dumps         bool   // od printed it, perhaps without offsets
 	secretObjects bool   // Kubernetes Secrets were asked for
 	documents     bool   // the tool calls the ids of documents tokens
+	pairs         bool   // names and values take turns, one to a line
+	variables     bool   // each line is a variable of the environment
 	commits       bool   // git may have printed some
 }
 
@@ -56,6 +58,8 @@ func (source Source) clues() clues {
 			c.readCommand(command, cutsFields(pipeline))
 		}
 	}
+	c.pairs = asksForPairs(c.command)
+	c.variables = containsAny(" "+c.command, " env ", " printenv ", "/environ ") || strings.HasPrefix(c.command, "set ")
 	return c
 }
 

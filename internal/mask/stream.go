@@ -39,6 +39,9 @@ func (s *stream) next(input string, final bool) step {
 	to := len(text)
 	if full || !final {
 		lines := text[:strings.LastIndexByte(text, '\n')+1]
+		if full || len(lines) < len(text) { // More is sure to come.
+			lines = lines[:s.masker.unbrokenEnd(lines)]
+		}
 		switch held := undecidedStart(lines); {
 		case held > from:
 			text, to = lines[:held], held
@@ -57,7 +60,7 @@ func (s *stream) next(input string, final bool) step {
 	}
 	s.done = 0
 	if midLine {
-		s.done, s.carry = lookBehind, carry{}
+		s.done, s.carry = lookBehind, carry{grid: s.carry.grid.overlapping(to - lookBehind)}
 	}
 	return step{from, to, masked}
 }

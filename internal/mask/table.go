@@ -1,9 +1,6 @@
 package mask
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // This file handles a name that heads a column: in CSV, in what database clients and Markdown
 // draw, in columns lined up with blanks, and in SQL's INSERT and COPY.
@@ -13,6 +10,8 @@ const (
 	aligned = "  "
 	// maxStrayLines may stand in a table, such as rulers, before it counts as ended.
 	maxStrayLines = 2
+	// maxTitleWords is the most that a column's title has.
+	maxTitleWords = 4
 )
 
 // A table says which cells of the rows to come are secrets.
@@ -45,7 +44,7 @@ func (s *scanner) header(i int) {
 	if !t.isSQL && t.columns == nil {
 		t, rows = plainHeader(line[own:]), len(line)-own
 	}
-	if !slices.ContainsFunc(t.columns, func(n name) bool { return n.suspicion > harmless }) {
+	if !namesSecrets(t.columns) {
 		return
 	}
 	rows += start + own
@@ -53,6 +52,28 @@ func (s *scanner) header(i int) {
 	below := ahead(s.text, min(len(s.text), skip(s.text, rows, lineEnd)), lookBehind)
 	if len(t.columns) > 1 || t.isSQL || isRuler(below[gutterEnd(below):]) {
 		s.rows(t, rows)
+	}
+}
+
+// spacedHeader reads the table below the name at text[i:end], if its line is names set off by single spaces.
+func (s *scanner) spacedHeader(i, end int) {
+	if i < s.spacedEnd {
+		return
+	}
+	s.spacedEnd = skip(s.text, end, base64URL|blank)
+	if !is(at(s.text, s.spacedEnd), lineEnd) {
+		return
+	}
+	line, _ := lineAround(s.text, i)
+	own := gutterEnd(line)
+	titles := strings.TrimSpace(line[own:])
+	if !all(titles, base64URL|blank) || !strings.Contains(titles, " ") || containsAny(titles, aligned, "\t") {
+		return
+	}
+	t := table{separator: " ", hasGutter: own > 0}
+	t.columns = t.names(titles)
+	if namesSecrets(t.columns) {
+		s.rows(t, s.spacedEnd)
 	}
 }
 
@@ -99,21 +120,13 @@ func sqlHeader(line string) (t table, end int) {
 }
 
 func (t table) names(header string) []name {
-	const maxWords = 4
 	var names []name
 	for _, cell := range t.cells(header) {
 		title := header[cell.start:cell.end]
-		if strings.Count(title, " ") >= maxWords {
+		if strings.Count(title, " ") >= maxTitleWords {
 			return nil // a sentence
 		}
-		// Capitals in a header do not make it a variable's name, and "pass" stands beside "fail".
-		if !has(title, lower) {
-			title = strings.ToLower(title)
-		}
-		if strings.EqualFold(title, "pass") {
-			title = ""
-		}
-		names = append(names, classify(title, ""))
+		names = append(names, columnName(title))
 	}
 	return names
 }
@@ -141,7 +154,7 @@ func (t table) cells(row string) []span {
 			cell.start, cell.end = cell.start+1, cell.end-1
 		}
 		cells = append(cells, cell)
-		if length < 0 || (t.separator == aligned && all(row[i:], blank)) {
+		if length < 0 || (t.separator[0] == ' ' && all(row[i:], blank)) {
 			return cells
 		}
 	}
@@ -157,7 +170,7 @@ func (s *scanner) rows(t table, offset int) {
 		}
 		row := strings.TrimRight(line[own:], "\r\n")
 		if s.row(t, row, offset+own) {
-			strays, s.tableEnd = 0, offset+len(line)
+			strays, s.tableEnd, s.spacedEnd = 0, offset+len(line), offset+len(line)
 		} else {
 			strays++
 		}
@@ -216,13 +229,24 @@ func (s *scanner) judgeCells(t table, row string, offset int) bool {
 			continue
 		}
 		quoted := is(at(row, cell.start-1), quote)
-		isCount := all(value, digit) && n.kind != "password"
-		isCode := !quoted && (t.isSQL || expression(value))
-		if !isCount && (!isCode || jumbled(value)) {
-			s.judge(n, offset+cell.start, offset+cell.end, spaced, true)
+		isCode := !quoted && (t.isSQL || expression(value)) && !jumbled(value)
+		// Two lines of prose may have as many words by chance.
+		mayBeProse := t.separator == " " && !unlikeWord(value)
+		if !isCode && !mayBeProse {
+			s.judgeCell(n, offset+cell.start, offset+cell.end)
 		}
 	}
 	return true
+}
+
+func (s *scanner) judgeCell(n name, start, end int) {
+	if n.suspicion == harmless {
+		return
+	}
+	isCount := n.kind != "password" && all(s.text[start:end], digit)
+	if !isCount {
+		s.judge(n, start, end, spaced, true)
+	}
 }
 
 // rowValue handles a name in a row's first cell, whose value is in the next one, after the separator at i.

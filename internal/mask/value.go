@@ -17,7 +17,7 @@ func technical(value string) bool {
 
 // version reports whether value is a package's version or a range of them, as lock files write it.
 func version(value string) bool {
-	if hasAnyPrefix(value, "npm:", "workspace:", "catalog:", "link:", "file:") {
+	if hasAnyPrefix(value, "npm:", "workspace:", "catalog:", "link:", "file:", "dev-main", "dev-master") {
 		return true
 	}
 	value = strings.TrimLeft(value, "^~>=<v ")

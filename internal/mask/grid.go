@@ -1,0 +1,102 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file handles a table whose cells are set off by markup, so that its lines mean nothing.
+// gridhtml.go reads HTML's tables, and gridarrays.go the arrays of JSON and of programs.
+
+// maxGridHeader is how far from a column's name its header may start or end.
+const maxGridHeader = 4 << 10
+
+// A grid says which cells of such a table are secrets, and how far the table has been read.
+type grid struct {
+	columns []name
+	isHTML  bool
+	inRow   bool
+	column  int
+	end     int // where the table ended in the last window, or else 0
+
+	// The rest serves arrays.
+	startsMidRow bool // the window may start within a string
+	hasRows      bool
+	depth        int  // of the brackets within a cell
+	strays       int  // words since the header, before any row
+	last         byte // the first byte of the last token
+}
+
+// gridHeader reads the table in which the name at text[i:end] heads a column, if there is one.
+func (s *scanner) gridHeader(i, end int) {
+	if i < s.gridEnd {
+		return
+	}
+	after := at(s.text, skipAtMost(s.text, end, blank|lineEnd, maxName))
+	switch c := at(s.text, end); {
+	case is(c, quote):
+		s.arrayHeader(i, end)
+	case after == '<', c == ':' && at(s.text, end+1) == '<', is(c, lineEnd) && s.followsTag(i):
+		s.htmlHeader(i)
+	}
+}
+
+// gridRows judges the cells of a table from offset on.
+func (s *scanner) gridRows(g grid, offset int) {
+	if !namesSecrets(g.columns) {
+		return
+	}
+	if g.isHTML {
+		g.end = s.htmlRows(&g, offset)
+	} else {
+		g.end = s.arrayRows(&g, offset)
+	}
+	s.gridEnd, s.carry.grid = g.end, g
+	if g.end == 0 {
+		s.gridEnd = len(s.text)
+	}
+}
+
+// overlapping returns the grid for a window that starts at offset of the last one, in the middle of a line.
+func (g grid) overlapping(offset int) grid {
+	if g.end > 0 && g.end < offset {
+		return grid{}
+	}
+	return grid{columns: g.columns, isHTML: g.isHTML, startsMidRow: true}
+}
+
+func (s *scanner) gridCell(g *grid, start, end int) {
+	if g.inRow && g.column >= 0 && g.column < len(g.columns) {
+		s.judgeCell(g.columns[g.column], start, end)
+	}
+}
+
+func namesSecrets(columns []name) bool {
+	return slices.ContainsFunc(columns, func(n name) bool { return n.suspicion > harmless })
+}
+
+// skipSpace passes blanks and line breaks, and the gutter of each new line.
+func skipSpace(text string, i int) int {
+	for ; i < len(text); i++ {
+		if at(text, i-1) == '\n' {
+			i += gutterEnd(text[i:])
+		}
+		if i == len(text) || !is(text[i], blank|lineEnd) {
+			break
+		}
+	}
+	return i
+}
+
+// columnName judges a column's title.
+func columnName(title string) name {
+	switch {
+	case strings.Count(title, " ") >= maxTitleWords, strings.EqualFold(title, "pass"): // It stands beside "fail".
+		return name{}
+	case strings.HasSuffix(title, "密码"), strings.HasSuffix(title, "密钥"):
+		return passwordName
+	case !has(title, lower): // Capitals in a header do not make it a variable's name.
+		title = strings.ToLower(title)
+	}
+	return classify(title, "")
+}
