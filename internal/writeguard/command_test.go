@@ -28,6 +28,10 @@ func TestBashAgreesOnWhereTextGoes(t *testing.T) {
 		"for i in 1 2; do echo TEXT; done >| a",
 		"if true; then bash -c 'echo TEXT > b'; fi",
 		"x=$(echo TEXT > a)",
+		"echo TEXT > new && mv -f new a",
+		"echo TEXT > a; cp a sub",
+		"echo TEXT | dd of=a 2> /dev/null",
+		"echo TEXT | cp /dev/stdin b",
 	} {
 		folder, files := t.TempDir(), []string{"a", "b", "sub/a"}
 		_ = os.Mkdir(filepath.Join(folder, "sub"), 0o700) // A failure shows below.
@@ -52,6 +56,27 @@ func TestBashAgreesOnWhereTextGoes(t *testing.T) {
 			if gets != strings.Contains(text, "TEXT") || loses == strings.Contains(text, "OLD") {
 				t.Errorf("%q left %q in %s, and was read as %+v", line, text, file, writes)
 			}
+		}
+	}
+}
+
+func TestAScriptThatWritesItsOwnTextReplacesTheFile(t *testing.T) {
+	for line, want := range map[string]bool{
+		`python3 -c "open('a', 'w').write('x')"`:                                true,
+		"python - <<EOF\nwith open('a', mode='wb') as f:\n  f.write(b'x')\nEOF": true,
+		"python - <<EOF\nPath('a').write_text('x')\nEOF":                        true,
+		`node -e 'fs.writeFileSync("a", "x")'`:                                  true,
+		`python3 -c "open('a', 'a').write('x')"`:                                false,
+		`python3 -c "s = open('a').read(); open('a', 'w').write('x' + s)"`:      false,
+		`python3 -c "open('a', 'w').write(generate())"`:                         false,
+		`git commit -m "Call open('a', 'w').write('x')"`:                        false,
+	} {
+		folder := t.TempDir()
+		replaces := slices.ContainsFunc(commandWrites(line, folder), func(w write) bool {
+			return w.replaces && w.path == filepath.Join(folder, "a")
+		})
+		if replaces != want {
+			t.Errorf("%q replaces the file: %v", line, replaces)
 		}
 	}
 }

@@ -56,12 +56,18 @@ func (s *script) simple(expression *syntax.CallExpr, fed string, out sink) (in s
 		if len(files) > 1 {
 			fed += printedText(args)
 		}
+	case "dd":
+		in = s.dd(args, out)
+	case "mv", "cp", "install":
+		s.otherProgram(command, text, out) // A file's name may hold a mask.
+		in = s.copyFile(args)
 	case "apply_patch", "applypatch":
 		patch := call.Call{Input: gjson.AppendJSONString([]byte(`{"patch":`), fed+strings.Join(args, "\n"))}
 		patch.Input = append(patch.Input, '}')
 		s.writes = append(s.writes, changeWrites(patch.Changes(), s.folder)...)
 		return sink{program: true}
 	default:
+		s.scriptedWrites(command, fed)
 		in = s.otherProgram(command, text, out)
 	}
 	s.send(fed, in)
