@@ -100,6 +100,15 @@ func TestALineThatIsNoSettingIsQuotedAndLosesNothing(t *testing.T) {
 	}
 }
 
+func TestSecretPatternsBelowATableStillApply(t *testing.T) {
+	for _, table := range []string{"[thresh]", "[thresh", "[filters.a]\nmatch_command = 'a'"} {
+		c := load(t, "secretPatterns = ['a']\n"+table+"\nsecretPatterns = [\n  'b',\n]\n[other]\n")
+		if strings.Join(c.Settings.SecretPatterns, " ") != "a b" || len(c.Problems) == 0 {
+			t.Errorf("below %q: patterns %q, problems %v", table, c.Settings.SecretPatterns, c.Problems)
+		}
+	}
+}
+
 func TestOneBadItemLeavesTheRestOfItsList(t *testing.T) {
 	c := load(t, "secretPatterns = [\n  'a+',\n  \"\\d+\",\n  'b+',\n]\n")
 	if !slices.Equal(c.Settings.SecretPatterns, []string{"a+", "b+"}) || len(c.Problems) != 1 {

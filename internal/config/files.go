@@ -148,6 +148,7 @@ func (c *Config) apply(f File) (values map[string]any, filters []byte) {
 	}
 	if bytes.Contains(f.Data, []byte("[")) {
 		c.reportMisplaced(f.Path, string(f.Data))
+		values = withMisplacedPatterns(values, string(f.Data))
 	}
 	for _, filterKey := range []string{"filters", "tests", "schema_version"} {
 		delete(values, filterKey)

@@ -15,6 +15,8 @@ import (
 // maxBadLines in one statement are dropped before the whole statement is.
 const maxBadLines = 20
 
+const patternsSetting = "secretPatterns"
+
 // A statement is the lines of one setting, or else all the tables at a file's end.
 type statement struct {
 	name  string // as written; "" for tables and for lines before the first setting
@@ -151,11 +153,32 @@ func (c *Config) reportMisplaced(path, text string) {
 	_, tables := statements(text)
 	for i, line := range tables.lines {
 		name := keyOf(line)
-		if isSetting(name) {
+		if name == patternsSetting {
+			c.report(name, "%s:%d: %s stands below a [table]; move it to the top of the file",
+				path, tables.first+i, name)
+		} else if isSetting(name) {
 			c.report(name, "%s:%d: %s is ignored, since it stands below a [table]; move it to the top of the file",
 				path, tables.first+i, name)
 		}
 	}
+}
+
+// withMisplacedPatterns adds the secret patterns that stand below a table, since to ignore them would leak a secret.
+func withMisplacedPatterns(values map[string]any, text string) map[string]any {
+	_, tables := statements(text)
+	settings, _ := statements(strings.Join(slices.DeleteFunc(tables.lines, startsTable), "\n"))
+	for _, s := range settings {
+		if s.name != patternsSetting {
+			continue
+		}
+		misplaced, _ := new(Config).salvageSetting("", s)[patternsSetting].([]any)
+		placed, _ := values[patternsSetting].([]any)
+		if values == nil {
+			values = map[string]any{}
+		}
+		values[patternsSetting] = append(placed, misplaced...)
+	}
+	return values
 }
 
 func (c *Config) report(name, format string, args ...any) {
