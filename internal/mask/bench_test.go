@@ -67,7 +67,7 @@ func BenchmarkRepeats(b *testing.B) {
 		"aaaaaaaaaaaaaaaa1Q~", "[masked ", "\x1b[",
 		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----\n", "password =\n", "a",
 		"a,password\n", "name: password\n", "kind: Secret\n", "a$\n", "a\\\n", "00000000: 61\n", "cGFzc3dvcmQ9",
-		"a.key:",
+		"a.key:", `["pwd"],`, `"pwd",`, `\"pwd\",`, "<tr><th>pwd</th>", "pwd<", "a pwd\n", "pwd a ", "pwd=a b\n",
 		`a\n`,
 	} {
 		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {

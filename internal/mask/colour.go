@@ -11,7 +11,11 @@ const caretEscape = "^["
 // are len(text) if there is none. Offsets are needed, so a library that strips codes will not do.
 func nextCode(text string, from int) (start, end int) {
 	for start = from; start < len(text); start++ {
-		switch text[start] {
+		c := text[start]
+		if c > escape && c != caretEscape[0] {
+			continue
+		}
+		switch c {
 		case 0:
 			if isBetweenLetters(text, start) {
 				return start, start + 1

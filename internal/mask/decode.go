@@ -85,7 +85,7 @@ func (d decoding) appendSources(spans, secrets []span) []span {
 
 // decodings returns the texts that parts of s.text stand for.
 func (s *scanner) decodings() []decoding {
-	var found []decoding
+	found := s.quotedGrids
 	end := 0
 	for _, start := range s.encoded {
 		if start >= end {

@@ -21,6 +21,7 @@ type grid struct {
 
 	// The rest serves arrays.
 	startsMidRow bool // the window may start within a string
+	isTuples     bool // rows are in round brackets
 	hasRows      bool
 	depth        int  // of the brackets within a cell
 	strays       int  // words since the header, before any row
@@ -34,8 +35,12 @@ func (s *scanner) gridHeader(i, end int) {
 	}
 	after := at(s.text, skipAtMost(s.text, end, blank|lineEnd, maxName))
 	switch c := at(s.text, end); {
-	case is(c, quote):
+	case is(c, quote), c == ' ' && at(s.text, end+1) == '"': // An escaped quote is decoded with a space before it.
 		s.arrayHeader(i, end)
+	case hasAnyPrefix(s.text[end:], `\",`, `\"]`):
+		var start int
+		start, s.gridEnd = literalAround(s.text, s.gridEnd, i)
+		s.quotedGrids = append(s.quotedGrids, unescaped(s.text, start, s.gridEnd))
 	case after == '<', c == ':' && at(s.text, end+1) == '<', is(c, lineEnd) && s.followsTag(i):
 		s.htmlHeader(i)
 	}
@@ -62,7 +67,7 @@ func (g grid) overlapping(offset int) grid {
 	if g.end > 0 && g.end < offset {
 		return grid{}
 	}
-	return grid{columns: g.columns, isHTML: g.isHTML, startsMidRow: true}
+	return grid{columns: g.columns, isHTML: g.isHTML, isTuples: g.isTuples, startsMidRow: true}
 }
 
 func (s *scanner) gridCell(g *grid, start, end int) {

@@ -39,20 +39,43 @@ func stringEnd(text string, start int) int {
 
 // arrayHeader reads the table below the array that lists the quoted name at text[i:end].
 func (s *scanner) arrayHeader(i, end int) {
-	next := at(s.text, skipSpace(s.text[:min(len(s.text), end+maxName)], end+1))
-	isListed := next == ',' || next == ']' || next == '}'
+	next := at(s.text, skipSpace(s.text[:min(len(s.text), end+maxName)], skipBlanks(s.text, end)+1))
+	isListed := next == ',' || next == ']' || next == '}' || next == ')'
 	if !isListed || columnName(s.text[skipBack(s.text, i, base64URL|blank):end]).suspicion == harmless {
 		return
 	}
 	from := max(s.gridEnd, i-maxGridHeader)
 	start := strings.LastIndexByte(s.text[from:i], '[')
 	s.gridEnd = i
-	if start >= 0 {
-		columns, rows := arrayColumns(s.text[:min(len(s.text), i+maxGridHeader)], from+start+1)
-		if rows > i && len(columns) > 0 {
-			s.gridRows(grid{columns: columns, last: ']'}, rows)
-		}
+	if start < 0 {
+		return
 	}
+	start += from
+	g := grid{last: ']', isTuples: s.text[start+1] == '('}
+	if g.isTuples {
+		start++
+	}
+	var rows int
+	g.columns, rows = arrayColumns(s.text[:min(len(s.text), i+maxGridHeader)], start+1)
+	if rows <= i || !namesSecrets(g.columns) {
+		return
+	}
+	s.gridRows(g, rows)
+	if !s.carry.grid.hasRows {
+		s.earlierRows(g, start)
+	}
+}
+
+// earlierRows judges the rows that stand before a header at offset end.
+func (s *scanner) earlierRows(g grid, end int) {
+	start := -1
+	for _, field := range [...]string{`"rows"`, `"data"`, `"values"`} {
+		start = max(start, strings.LastIndex(s.text[s.earlierRowsEnd:end], field))
+	}
+	if start >= 0 {
+		s.arrayRows(&g, s.earlierRowsEnd+start)
+	}
+	s.earlierRowsEnd = end
 }
 
 // arrayColumns reads titles, or objects that have a name, up to the end of their array. It returns
@@ -69,10 +92,10 @@ func arrayColumns(text string, offset int) (columns []name, end int) {
 			depth++
 		case c == '}' && depth > 0:
 			depth--
-		case c == ']' && depth == 0:
+		case (c == ']' || c == ')') && depth == 0:
 			return columns, end
 		case is(c, quote):
-			title := strings.Trim(text[start:end], "\"'`")
+			title := strings.Trim(text[start:end], "\"'` ")
 			if depth == 0 {
 				columns = append(columns, columnName(title))
 			} else if last == ':' && oneOfFold(field, "name", "text", "title", "label", "field") {
@@ -89,9 +112,9 @@ func arrayColumns(text string, offset int) (columns []name, end int) {
 
 // nextRowEnd returns the place of the first bracket that closes a row before another, or else the end of text.
 func nextRowEnd(text string) int {
-	end := indexFrom(text, 0, "]")
-	for end < len(text) && !hasAnyPrefix(text[end:], "],[", "], [") {
-		end = indexFrom(text, end+1, "]")
+	end := indexFrom(text, 0, "])")
+	for end < len(text) && !hasAnyPrefix(text[end:], "],[", "], [", "), (") {
+		end = indexFrom(text, end+1, "])")
 	}
 	return end
 }
@@ -105,6 +128,9 @@ func (s *scanner) arrayRows(g *grid, offset int) int {
 	earlierSpans := len(s.spans)
 	for start, end := range arrayTokens(s.text, offset) {
 		c, last := s.text[start], g.last
+		if g.isTuples && (c == '(' || c == ')') {
+			c = "[]"[c-'(']
+		}
 		g.last = c
 		switch {
 		case c == '[' && (last == '[' || !g.inRow) && g.depth == 0:
@@ -119,7 +145,7 @@ func (s *scanner) arrayRows(g *grid, offset int) int {
 				return end
 			}
 		case c == ']' && g.depth == 0:
-			if g.column+1 != len(g.columns) {
+			if g.column >= len(g.columns) { // A row may be shorter, as a spreadsheet leaves out its last empty cells.
 				s.spans = s.spans[:earlierSpans]
 				return end
 			}

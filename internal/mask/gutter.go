@@ -12,16 +12,18 @@ func gutterEnd(line string) int {
 		start = len("Line ")
 	}
 	number := skip(line, start, digit)
-	for _, separator := range [...]string{":", "\t", "→"} {
-		if number > start && strings.HasPrefix(line[number:], separator) {
-			return number + len(separator)
-		}
+	switch c := at(line, number); {
+	case number == start:
+	case c == ':', c == '\t':
+		return number + 1
+	case strings.HasPrefix(line[number:], "→"):
+		return number + len("→")
 	}
 	path := line[:skip(line, 0, dotted|slash)]
 	if isEnclosedNumber(line, len(path), ':') {
 		return skip(line, len(path)+1, digit) + 1
 	}
-	for i := strings.IndexAny(path, "./") + 1; i > 0 && i < len(path); i++ {
+	for i := skip(path, 0, base64URL) + 1; i < len(path); i++ { // from after the first dot or slash
 		if isEnclosedNumber(path, i, '-') {
 			return skip(path, i+1, digit) + 1
 		}

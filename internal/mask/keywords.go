@@ -42,7 +42,8 @@ var cueTable = sync.OnceValue(func() *[256]uint64 {
 	for cue, spellings := range [cueCount][]string{
 		cuePass: {"pass"}, cuePwd: {"?pwd", "?psk"}, cueSecret: {"secr"}, cueToken: {"toke"}, cueKey: {"?key"},
 		cueAuth: {"auth"}, cueCredential: {"dent"}, cueShortName: {"_pat", "_pw=", "_sk="},
-		cueSignature: {"sig=", "ure="}, cueBearer: {"bear"}, cueCookie: {"kie:"}, cueURL: {"?://"}, cueDSN: {"@tcp"},
+		cueSignature: {"sig=", "ure="}, cueBearer: {"bear"}, cueCookie: {"kie:"}, cueURL: {"?://"},
+		cueDSN:  {"@tcp", "qlpl", "hin:"},
 		cueFlag: {"? -u", "? -p", "? -a"}, cueChinese: {"密\xe7", "密\xe9"}, cuePhrase: {"d by", "e-li", "--us"},
 	} {
 		for _, spelling := range spellings {
@@ -106,7 +107,11 @@ func (s *scanner) follow(found cue, end int) {
 	case cueURL:
 		s.url(end)
 	case cueDSN:
-		s.dsn(end - cueLength)
+		if hasPrefixFold(s.text[end-cueLength:], "@tcp") {
+			s.dsn(end - cueLength)
+		} else {
+			s.oracleLogin(end)
+		}
 	case cueFlag:
 		s.shortFlag(end)
 	case cueBearer:

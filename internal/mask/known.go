@@ -23,6 +23,7 @@ const (
 
 	// The filter goes by this many of an anchor's bits. With 1,000 values, one offset in 250 passes it by chance.
 	filterBits = 20
+	endBits    = 16
 )
 
 // A filter has a bit for each anchor's first bits. Its size is fixed so that the scan checks no bounds.
@@ -44,6 +45,8 @@ type Known struct {
 	matches map[uint64]match
 	lengths map[uint32][]int // of the spellings with each anchor
 	filter  *filter
+	// ends has a bit for each anchor's last bits. It spares most lookups in lengths, which are slow.
+	ends [1 << endBits / 64]uint64
 }
 
 // Add takes in fingerprints. It skips any that is damaged.
@@ -77,9 +80,17 @@ func (k *Known) index() {
 			}
 			bit := s.anchor >> (anchorBits - filterBits)
 			k.filter[bit/64] |= 1 << (bit % 64)
+			k.ends[s.anchor%(1<<endBits)/64] |= 1 << (s.anchor % 64)
 		}
 	}
 	k.pending = k.pending[:0]
+}
+
+func (k *Known) lengthsOf(anchor uint32) []int {
+	if k.ends[anchor%(1<<endBits)/64]>>(anchor%64)&1 == 0 {
+		return nil
+	}
+	return k.lengths[anchor]
 }
 
 func (k *Known) holds(sum uint64) bool {
@@ -105,7 +116,7 @@ func (k *Known) appendSpans(spans []span, text string, hasher func() *hasher) []
 		if end < 0 {
 			return spans
 		}
-		for _, length := range k.lengths[h.anchor(text[:end])] {
+		for _, length := range k.lengthsOf(h.anchor(text[:end])) {
 			if length > end {
 				continue
 			}

@@ -24,7 +24,8 @@ func (s *scanner) namedBySource() {
 		if s.clues.pgpass {
 			s.pgpassLine(offset, end)
 		}
-		start := min(end, offset+skipBlanks(line, gutterEnd(line)))
+		item, _ := listItem(line)
+		start := min(end, offset+item)
 		for _, l := range s.clues.labels {
 			s.labelled(l, start, end)
 		}

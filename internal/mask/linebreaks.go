@@ -28,6 +28,9 @@ func appendMarkedLines(found []decoding, text string) []decoding {
 // appendContinuedLines adds each run of lines that end in a backslash, joined to the line after it.
 func appendContinuedLines(found []decoding, text string) []decoding {
 	for _, ending := range [...]string{"\\\n", "\\\r\n"} {
+		if !strings.Contains(text, ending[1:2]) { // One byte is much quicker to look for.
+			continue
+		}
 		for start, end := range runsOfLines(text, ending) {
 			var d decoding
 			var joined []byte
@@ -75,19 +78,30 @@ func appendEscapedTexts(found []decoding, text string) []decoding {
 		if i < 0 {
 			return found
 		}
-		start := end + i
-		for start > end && !endsLiteral(text, start-1) {
-			start--
-		}
-		for end += i; end < len(text) && !endsLiteral(text, end); {
-			end++
-		}
+		var start int
+		start, end = literalAround(text, end, end+i)
 		if strings.Contains(strings.TrimSuffix(text[start:end], `\n`), `\n`) {
-			lines := strings.ReplaceAll(strings.ReplaceAll(text[start:end], `\r\n`, "\r\r\r\n"), `\n`, "\r\n")
-			lines = strings.ReplaceAll(strings.ReplaceAll(lines, `\"`, ` "`), `\t`, " \t")
-			found = append(found, decoding{text: lines, pieces: []piece{{0, end - start, start, end}}})
+			found = append(found, unescaped(text, start, end))
 		}
 	}
+}
+
+// literalAround returns the content of the string literal that holds offset i, and starts no earlier than from.
+func literalAround(text string, from, i int) (start, end int) {
+	start, end = i, i
+	for start > from && !endsLiteral(text, start-1) {
+		start--
+	}
+	for end < len(text) && !endsLiteral(text, end) {
+		end++
+	}
+	return start, end
+}
+
+func unescaped(text string, start, end int) decoding {
+	lines := strings.ReplaceAll(strings.ReplaceAll(text[start:end], `\r\n`, "\r\r\r\n"), `\n`, "\r\n")
+	lines = strings.ReplaceAll(strings.ReplaceAll(lines, `\"`, ` "`), `\t`, " \t")
+	return decoding{text: lines, pieces: []piece{{0, end - start, start, end}}}
 }
 
 func endsLiteral(text string, i int) bool {

@@ -170,3 +170,18 @@ func (s *scanner) cookies(start int) {
 		i = skipBlanks(s.text, end+1)
 	}
 }
+
+// oracleLogin masks the password in "sqlplus user/PASSWORD@host" or "jdbc:oracle:thin:user/PASSWORD@host".
+// The cue ends at i.
+func (s *scanner) oracleLogin(i int) {
+	if !hasSuffixFold(s.text[:i], "sqlpl") && !hasSuffixFold(s.text[:i], "oracle:thin:") {
+		return
+	}
+	rest := ahead(s.text, i, maxName)
+	joint := strings.IndexByte(rest, '/')
+	if joint > 0 && is(rest[joint-1], word) && all(rest[:joint], base64URL|blank|quote) {
+		start := i + joint + 1
+		end := indexFrom(s.text[:min(len(s.text), start+maxPassword)], start, "@ \t\r\n\"'`")
+		s.password(start, end, "password")
+	}
+}

@@ -43,9 +43,10 @@ func (s *scanner) pairedValue(n name, i int) {
 	if numbered && end-start >= len(`""`) && line[start] == '"' {
 		start, end = start+1, end-1
 	}
-	if n.kind == "password" && s.clues.pairs && literalSetting(strings.ReplaceAll(line[start:end], " ", "")) {
+	switch value := line[start:end]; {
+	case n.kind == "password" && s.clues.pairs && literalSetting(strings.ReplaceAll(value, " ", "")):
 		s.add(i+start, i+end, n.kind)
-	} else {
+	case s.clues.pairs || unlikeWord(value): // It may be a list of names alone.
 		s.judge(n, i+start, i+end, spaced, true)
 	}
 }

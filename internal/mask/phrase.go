@@ -13,7 +13,7 @@ const maxPhraseWords = 8
 
 // wholeSetting masks such a password at i, which is given to the name at start.
 func (s *scanner) wholeSetting(n name, start, i int, how joint) {
-	if n.kind != "password" || is(at(s.text, i), quote) {
+	if n.suspicion < ifLiteral || is(at(s.text, i), quote) {
 		return
 	}
 	firstEnd := skipAtMost(s.text, i, ^(blank | lineEnd | quote), maxPassword)
@@ -42,11 +42,12 @@ func (s *scanner) wholeSetting(n name, start, i int, how joint) {
 		if isVariable && len(words[0]) > firstEnd-i && literalSetting(words[0]) {
 			s.add(i, i+len(words[0]), n.kind)
 		}
-	case isField, s.clues.settings && !strings.ContainsAny(value, ",:"):
+	case isField, s.clues.settings && n.kind == "password" && !strings.ContainsAny(value, ",:"):
 		isWhole = true
 	case isVariable:
+		isPlainWord := !chosenPassword(words[0]) && !stockWord(words[0])
 		// After a word that is a password by itself, the rest may be a program that is not known here.
-		isWhole = !chosenPassword(words[0]) || s.amongVariables(start) || slices.ContainsFunc(words[1:], unlikeWord)
+		isWhole = isPlainWord || s.amongVariables(start) || slices.ContainsFunc(words[1:], unlikeWord)
 	default:
 		isWhole = slices.ContainsFunc(words[1:], unlikeWord)
 	}
@@ -62,7 +63,7 @@ func (s *scanner) settingValue(start, i int) (value string, isField bool) {
 	before := strings.TrimSpace(line[min(gutterEnd(line), start-lineStart) : start-lineStart])
 	value = line[min(len(line), i-lineStart):]
 	switch opener := at(before, len(before)-1); {
-	case oneOf(before, "", "export", "-", "+"):
+	case oneOf(before, "", "export", "-", "+"), isSearchedFile(before):
 		value, _, _ = strings.Cut(value, " #")
 		return strings.TrimRight(value, "\"'` \t\\"), false
 	case s.text[i-1] != '=':
@@ -72,6 +73,12 @@ func (s *scanner) settingValue(start, i int) (value string, isField bool) {
 		return strings.TrimRight(value[:indexFrom(value, 0, string(opener))], " "), false
 	}
 	return "", false
+}
+
+// isSearchedFile reports whether text is a file's name, as a search puts it before a line.
+func isSearchedFile(text string) bool {
+	file, found := strings.CutSuffix(text, ":")
+	return found && all(file, dotted|slash) && has(file, dot|slash)
 }
 
 // readsAsPhrase reports whether words could be one password, and are not a command, code or a message.

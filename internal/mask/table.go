@@ -66,7 +66,7 @@ func (s *scanner) spacedHeader(i, end int) {
 	}
 	line, _ := lineAround(s.text, i)
 	own := gutterEnd(line)
-	titles := strings.TrimSpace(line[own:])
+	titles := strings.Trim(line[own:], "# \t")
 	if !all(titles, base64URL|blank) || !strings.Contains(titles, " ") || containsAny(titles, aligned, "\t") {
 		return
 	}

@@ -63,7 +63,16 @@ func (s *scanner) tokens() {
 // from the end of each possible run, and so passes over most bytes unseen.
 func nextRun(text string, from int) int {
 	for from+minRun <= len(text) {
-		start := from + skipBack(text[from:], minRun, runChar)
+		// Most places fail on their last half, which is tested without a branch for each byte.
+		const half = minRun / 2
+		b := (*[half]byte)(bytesOf(text[from+half:]))
+		met := classes[b[0]] | classes[b[1]] | classes[b[2]] | classes[b[3]] |
+			classes[b[4]] | classes[b[5]] | classes[b[6]] | classes[b[7]]
+		if met&^runChar != 0 {
+			from += half + 1
+			continue
+		}
+		start := from + skipBack(text[from:], half, runChar)
 		if start == from {
 			return from
 		}

@@ -16,14 +16,14 @@ const minIndentedWrap = 40
 // margin returns the length of what may have been put before a continued line: a gutter or a diff's sign, and blanks.
 func margin(line string) int {
 	start := skipBlanks(line, 0)
-	mayHaveGutter := start == 0 || is(at(line, start), digit)
-	if !mayHaveGutter {
-		return start
-	}
-	if is(at(line, 0), plus|hyphen) {
+	mayBePath := start == 0 && is(at(line, 0), dotted|slash) && !strings.HasPrefix(line, "//")
+	switch {
+	case is(at(line, 0), plus|hyphen):
 		return skipBlanks(line, len("+"))
+	case mayBePath, is(at(line, start), digit):
+		return skipBlanks(line, gutterEnd(line))
 	}
-	return skipBlanks(line, gutterEnd(line))
+	return start
 }
 
 // appendBrokenAnchors adds the known values whose last bytes lie on both sides of a line break.
@@ -64,7 +64,7 @@ func (k *Known) appendAcross(spans []span, text string, h *hasher, last uint64, 
 		window = window>>byteBits | uint64(c)<<(64-byteBits)
 		bit := window * multiplier >> (64 - filterBits)
 		if filter[bit/64]>>(bit%64)&1 != 0 {
-			for _, length := range k.lengths[uint32(window*multiplier>>(64-anchorBits))] {
+			for _, length := range k.lengthsOf(uint32(window * multiplier >> (64 - anchorBits))) {
 				spans = k.appendWrapped(spans, text, h, start+i+1, length)
 			}
 		}
@@ -74,6 +74,10 @@ func (k *Known) appendAcross(spans []span, text string, h *hasher, last uint64, 
 
 // appendWrapped adds the rows of a known value of that length, if one ends at end.
 func (k *Known) appendWrapped(spans []span, text string, h *hasher, end, length int) []span {
+	line := behind(text, end, length+maxName)
+	if len(line)-margin(line) >= length {
+		return spans
+	}
 	for _, hasMargins := range [...]bool{false, true} {
 		rows := rowsBefore(text, end, length, hasMargins)
 		if len(rows) <= 1 {
@@ -125,7 +129,7 @@ func rowsBefore(text string, end, length int, hasMargins bool) []span {
 // unbrokenEnd returns the last line end of text that leaves lookAhead bytes, and does not part the rows of a
 // known value. It returns the end of text if there is none.
 func (m *Masker) unbrokenEnd(text string) int {
-	const reach = lookAhead / 4
+	const reach = 2 * lookBehind
 	if m.reading == nil || len(text) < 2*lookAhead {
 		return len(text)
 	}
