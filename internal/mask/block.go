@@ -54,11 +54,16 @@ func (s *scanner) earlierSiblings(n name, i int) {
 	}
 }
 
+func (s *scanner) noteSecureType(i int) {
+	const secureType = `SecureString"`
+	if strings.HasPrefix(s.text[i:], secureType) {
+		s.secureTypes = append(s.secureTypes, i+len(secureType))
+	}
+}
+
 // secureStrings masks the values of AWS's parameters that are of the type SecureString, whatever their names.
 func (s *scanner) secureStrings() {
-	const kind = `SecureString"` // A search is quicker for a rare first byte.
-	for end := 0; strings.Contains(s.text[end:], kind); {
-		end += strings.Index(s.text[end:], kind) + len(kind)
+	for _, end := range s.secureTypes {
 		s.openBlock(secretName, end, 0)
 	}
 }

@@ -40,7 +40,7 @@ var cueTable = sync.OnceValue(func() *[256]uint64 {
 		table[c] = ^uint64(0)
 	}
 	for cue, spellings := range [cueCount][]string{
-		cuePass: {"pass"}, cuePwd: {"?pwd", "?psk"}, cueSecret: {"secr"}, cueToken: {"toke"}, cueKey: {"?key"},
+		cuePass: {"pass"}, cuePwd: {"?pwd", "?psk"}, cueSecret: {"secr", "secu"}, cueToken: {"toke"}, cueKey: {"?key"},
 		cueAuth: {"auth"}, cueCredential: {"dent"}, cueShortName: {"_pat", "_pw=", "_sk="},
 		cueSignature: {"sig=", "ure="}, cueBearer: {"bear"}, cueCookie: {"kie:"}, cueURL: {"?://"},
 		cueDSN:  {"@tcp", "qlpl", "hin:"},
@@ -128,6 +128,10 @@ func (s *scanner) follow(found cue, end int) {
 		s.keyMarker(end - len("KEY"))
 		s.assignment(end - cueLength/2)
 	case cueSecret:
+		if hasSuffixFold(s.text[:end], "secu") {
+			s.noteSecureType(end - cueLength)
+			return
+		}
 		if s.inContext {
 			s.noteSecretKind(end - cueLength)
 		}

@@ -3,6 +3,7 @@ package mask
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -93,6 +94,14 @@ func (k *Known) lengthsOf(anchor uint32) []int {
 	return k.lengths[anchor]
 }
 
+// lookUp works out the HMAC, which is slow, only of what could be a value.
+func (k *Known) lookUp(text string, h *hasher) (found match, isKnown bool) {
+	if !strings.Contains(text, "\n") {
+		found, isKnown = k.matches[h.sum(text)]
+	}
+	return found, isKnown
+}
+
 func (k *Known) holds(sum uint64) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -120,7 +129,7 @@ func (k *Known) appendSpans(spans []span, text string, hasher func() *hasher) []
 			if length > end {
 				continue
 			}
-			found, isKnown := k.matches[h.sum(text[end-length:end])]
+			found, isKnown := k.lookUp(text[end-length:end], h)
 			if isKnown {
 				spans = found.appendSpan(spans, text, end-length, end)
 			} else {

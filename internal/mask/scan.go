@@ -42,6 +42,7 @@ type scanner struct {
 	spacedEnd      int        // likewise, of a table with single spaces
 	gridEnd        int        // likewise, of a table in markup
 	earlierRowsEnd int        // of the last search for rows before their header
+	secureTypes    []int      // where a parameter's type is SecureString
 	quotedGrids    []decoding // string literals that may hold a table in JSON
 	encoded        []int      // where texts in base64 or hex start
 	secretKinds    []int      // where a Kubernetes object is called a Secret

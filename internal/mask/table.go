@@ -82,9 +82,12 @@ func isRuler(line string) bool {
 }
 
 func plainHeader(line string) table {
+	if containsAny(line, "=", "//") { // This quick test rules out most code.
+		return table{}
+	}
 	isListInCode := strings.HasSuffix(line, ",") &&
 		(strings.Count(line, ",") == 1 || has(line, quote) || strings.Contains(line, ", "))
-	isCode := strings.ContainsAny(line, "={}[]<>:") || strings.Contains(line, "//") || isListInCode ||
+	isCode := strings.ContainsAny(line, "{}[]<>:") || isListInCode ||
 		strings.Count(line, "(") > strings.Count(line, " (")
 	if isCode {
 		return table{}

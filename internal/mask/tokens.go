@@ -62,10 +62,11 @@ func (s *scanner) tokens() {
 // nextRun returns where minRun of runChar next start, or -1. It looks backwards
 // from the end of each possible run, and so passes over most bytes unseen.
 func nextRun(text string, from int) int {
-	for from+minRun <= len(text) {
+	data := bytesOf(text)
+	for from+minRun <= len(data) {
 		// Most places fail on their last half, which is tested without a branch for each byte.
 		const half = minRun / 2
-		b := (*[half]byte)(bytesOf(text[from+half:]))
+		b := (*[half]byte)(data[from+half:])
 		met := classes[b[0]] | classes[b[1]] | classes[b[2]] | classes[b[3]] |
 			classes[b[4]] | classes[b[5]] | classes[b[6]] | classes[b[7]]
 		if met&^runChar != 0 {

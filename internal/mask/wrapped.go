@@ -84,10 +84,11 @@ func (k *Known) appendWrapped(spans []span, text string, h *hasher, end, length 
 			continue
 		}
 		var joined strings.Builder
+		joined.Grow(length)
 		for _, row := range rows {
 			joined.WriteString(text[row.start:row.end])
 		}
-		found, isKnown := k.matches[h.sum(joined.String())]
+		found, isKnown := k.lookUp(joined.String(), h)
 		if isKnown {
 			for _, row := range rows {
 				spans = found.appendSpan(spans, text, row.start, row.end)
@@ -110,6 +111,9 @@ func rowsBefore(text string, end, length int, hasMargins bool) []span {
 			start += margin(line)
 		}
 		start = max(start, end-length)
+		if strings.Contains(text[start:end], "\t") { // It indents, and is no part of a value.
+			return nil
+		}
 		rows = append(rows, span{start: start, end: end})
 		length -= end - start
 		if length == 0 {
