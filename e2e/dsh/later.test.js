@@ -49,3 +49,17 @@ test('a later dsh', async t => {
     assert.ok((await agent.finish()).includes(`cannot read ${file}`))
   })
 })
+
+test('the prompt says that an edit may quote a mask only where it may', async t => {
+  const dsh = await Dsh.with(t, 'headless')
+  async function firstRequest() {
+    const agent = await dsh.headless()
+    const request = JSON.stringify(agent.request.body)
+    await agent.finish()
+    return request
+  }
+  assert.ok((await firstRequest()).includes('works in an edit'))
+  dsh.upgrade('headless')
+  const later = await firstRequest()
+  assert.ok(later.includes('or [masked ...] to a file') && !later.includes('works in an edit'))
+})

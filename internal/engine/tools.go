@@ -55,6 +55,9 @@ func RetrieveTool() Tool {
 	return Tool{retrieveTool, retrieveDescription, json.RawMessage(retrieveParameters)}
 }
 
+// RefusingPrompt returns the prompt for a conversation in which no edit gets a masked value back.
+func RefusingPrompt() string { return systemPrompt }
+
 // Describe returns all that thresh adds to each request.
 func (e *Engine) Describe() (tools []Tool, prompt string) { return e.describe(e.profile("")) }
 

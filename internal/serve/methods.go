@@ -18,7 +18,9 @@ func Lines(e *engine.Engine, version string, in io.Reader, out io.Writer) error 
 	return serveLines(in, out, e.NotePanic, map[string]method{
 		"describe": typed(func(struct{}) (any, error) {
 			tools, prompt := e.Describe()
-			return object{"version": version, "tools": tools, "prompt": prompt}, nil
+			return object{
+				"version": version, "tools": tools, "prompt": prompt, "refusingPrompt": engine.RefusingPrompt(),
+			}, nil
 		}),
 		"configure": typed(func(p struct{ Settings object }) (any, error) {
 			c := e.Configure(p.Settings)

@@ -2,10 +2,11 @@
 /** @import {Context, Dispose, Execution} from './dsh.js' */
 /** @import {Description, Sidecar, Tool} from './sidecar.js' */
 import { conversationOf, textBlocks } from './surface.js'
-import { spillPolicy } from './versions.js'
+import { heedsChangedArguments, spillPolicy } from './versions.js'
 
 /** Just after dsh's own notes on its tools. */
 const PROMPT_ORDER = 150
+const SECTION = 'thresh'
 
 export class Offer {
   /** @type {Description | undefined} */
@@ -19,6 +20,14 @@ export class Offer {
   constructor(ctx, engine) {
     this.#ctx = ctx
     this.#engine = engine
+    // Only a session shows whether an edit may quote a mask. Until one does, the prompt says that it may not.
+    ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
+      const assembly = await next()
+      const text = this.description?.prompt
+      if (!text || !agent?.session || !heedsChangedArguments(agent.session)) return assembly
+      const sections = assembly.sections.map(section => (section.name === SECTION ? { ...section, text } : section))
+      return { ...assembly, sections }
+    })
   }
 
   /** An engine that does not answer leaves the offer as it is: a changed tool list forfeits the provider's cache. */
@@ -27,7 +36,7 @@ export class Offer {
     if (!description || JSON.stringify(description) === JSON.stringify(this.description)) return
     this.description = description
     for (const dispose of this.#registrations.splice(0)) dispose()
-    const section = { name: 'thresh', order: PROMPT_ORDER, text: description.prompt ?? '' }
+    const section = { name: SECTION, order: PROMPT_ORDER, text: description.refusingPrompt ?? description.prompt ?? '' }
     this.#registrations.push(this.#ctx.systemPrompt.section(section))
     for (const tool of description.tools) this.#registrations.push(this.#ctx.tools.register(this.#define(tool)))
   }

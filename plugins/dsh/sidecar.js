@@ -15,7 +15,7 @@ import { outageNotice, RECOVERY_NOTICE, refusalOf } from './outage.js'
  * @typedef {{id: string, output: string, isError?: boolean, details?: object, full?: Piece[], nested?: Call[]}} Output
  * @typedef {{id: string, text: string}} Replacement
  * @typedef {{name: string, description: string, parameters: object}} Tool
- * @typedef {{version: string, tools: Tool[], prompt: string}} Description
+ * @typedef {{version: string, tools: Tool[], prompt: string, refusingPrompt?: string}} Description
  * @typedef {{name: string, message: string}} Problem
  * @typedef {{name: string, type: string, default: unknown, value: unknown, min?: number, max?: number,
  *   help: string, helpZh: string}} Setting
