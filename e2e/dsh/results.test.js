@@ -124,7 +124,7 @@ test('each kind of result', async t => {
 
   await t.test('what the engine describes is in the first request', async () => {
     const input = '{"jsonrpc":"2.0","id":1,"method":"describe","params":{}}\n'
-    const described = JSON.parse(await dsh.run(threshBinary, ['serve'], { input })).result
+    const described = JSON.parse(await dsh.run(threshBinary, ['serve', '--host', 'dsh'], { input })).result
     const { tools, messages } = agent.request.body
     const offered = tools.map(tool => tool.function).filter(tool => tool.name.startsWith('evict_'))
     assert.ok(offered.some(tool => tool.name === 'evict_retrieve'))
