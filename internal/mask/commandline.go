@@ -151,7 +151,8 @@ func (c simpleCommand) possibleSecrets(line string) []span {
 	})
 	suspect, isGit := c.speaksOfSecrets(line), slices.Contains(words, "git")
 	takesIDs := slices.ContainsFunc(words, func(w string) bool {
-		return oneOf(w, "git", "gh", "glab", "jj", "hg", "docker", "podman", "crictl", "kubectl", "thresh", "grep", "rg")
+		return oneOf(w, "git", "gh", "glab", "jj", "hg", "docker", "podman", "crictl", "kubectl", "thresh",
+			"grep", "rg")
 	})
 	var secrets []span
 	for i, w := range c.words {
