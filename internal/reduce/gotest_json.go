@@ -14,6 +14,11 @@ func reduceGoTestJSON(in Input, s *sheet.Sheet) bool {
 	if !in.has(events...) || !in.mayBeFromOrWrapped("go") {
 		return false
 	}
+	// A few events that go did not print were picked from a saved run, so their fields are what was asked for.
+	const fewEvents = 12
+	if !in.Runs("go") && in.count(events[0]) <= fewEvents {
+		return false
+	}
 	const envelopes = "JSON events"
 	type test struct{ pkg, name string }
 	printed := map[test][]int{}
