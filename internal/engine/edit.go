@@ -114,10 +114,7 @@ func editNote(text string, hunks []call.Hunk) string {
 		}
 		moved += strings.Count(after, "\n") - strings.Count(before, "\n")
 		if count == 1 {
-			start := 1 + strings.Count(text[:strings.Index(text, after)], "\n")
-			lines := strings.Split(after, "\n")
-			above, below := fold.CommonLines(strings.Split(before, "\n"), lines)
-			places = append(places, fold.Span{First: start + above, Last: start + len(lines) - below - 1})
+			places = append(places, changedLines(text, before, after))
 		}
 	}
 	if len(places) < len(hunks) {
@@ -134,7 +131,23 @@ func editNote(text string, hunks []call.Hunk) string {
 			words[i] = fmt.Sprintf("after line %d", place.Last)
 		}
 	}
-	return "the change is now " + strings.Join(words, ", ") + "; " + movement(moved, len(hunks))
+	where := "the change is now " + strings.Join(words, ", ")
+	if lastLine := 1 + strings.Count(strings.TrimSuffix(text, "\n"), "\n"); places[len(places)-1].Last >= lastLine {
+		return where + ", the end of the file"
+	}
+	return where + "; " + movement(moved, len(hunks))
+}
+
+// changedLines returns the lines of text in which after, which stands there once, differs from before.
+func changedLines(text, before, after string) fold.Span {
+	start := 1 + strings.Count(text[:strings.Index(text, after)], "\n")
+	oldLines, newLines := strings.Split(before, "\n"), strings.Split(after, "\n")
+	// What follows a final line end is no line, and must not be taken for a blank one.
+	if oldLines[len(oldLines)-1] == "" && newLines[len(newLines)-1] == "" {
+		oldLines, newLines = oldLines[:len(oldLines)-1], newLines[:len(newLines)-1]
+	}
+	above, below := fold.CommonLines(oldLines, newLines)
+	return fold.Span{First: start + above, Last: start + len(newLines) - below - 1}
 }
 
 func movement(moved, hunks int) string {

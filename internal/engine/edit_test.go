@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"thresh/internal/call"
 	"thresh/internal/sheet"
 )
 
@@ -60,4 +61,12 @@ func TestAnEchoOfTheModelsOwnTextIsCut(t *testing.T) {
 	// Once it has read the lines around its change, those say nothing either.
 	h.read(shipPath, 101, file)
 	h.wants(h.send(call).text, "echo (lines 101-160, ", "!"+file[0])
+}
+
+func TestANoteOnLinesAddedAtTheEndOfAFile(t *testing.T) {
+	hunk := call.Hunk{Old: "\treturn a\n}\n", New: "\treturn a\n}\n\nfunc b() {}\n"}
+	got := editNote("func a() {\n"+hunk.New, []call.Hunk{hunk})
+	if want := "the change is now at lines 4-5, the end of the file"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
