@@ -80,23 +80,27 @@ func (b *bench) run(chosen []string) (err error) {
 
 func (b *bench) prepare() {
 	check(os.Mkdir(b.home(), 0o700))
-	// Markers name thresh by its path unless it is on PATH, so it is put there.
 	if b.thresh == "" {
 		b.thresh = b.build("thresh", "./cmd/thresh")
-	} else {
-		b.thresh = b.write("bin/thresh", string(must(os.ReadFile(b.thresh))))
 	}
-	b.empty = b.build("empty", b.write("empty.go", "package main\n\nfunc main() {}\n"))
+	b.thresh = b.install("thresh", b.thresh)
+	b.empty = b.install("empty", b.build("empty", b.write("empty.go", "package main\n\nfunc main() {}\n")))
 	peer := "rtk is skipped: set RTK_BIN to compare"
 	if rtk := os.Getenv("RTK_BIN"); rtk != "" {
-		b.rtk = must(filepath.Abs(must(exec.LookPath(rtk))))
+		b.rtk = b.install("rtk", must(exec.LookPath(rtk)))
 		peer = strings.TrimSpace(b.output(job{argv: []string{b.rtk, "--version"}}))
 	}
 	fmt.Printf("%s/%s, %d cores, %s; %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), peer)
 }
 
+// install copies a program onto PATH, where markers can name thresh briefly. Every contender is copied
+// in the same way, because how a file was written changes its start-up time by up to a third.
+func (b *bench) install(name, binary string) string {
+	return b.write("bin/"+name, string(must(os.ReadFile(binary))))
+}
+
 func (b *bench) build(name, source string) string {
-	binary := filepath.Join(b.dir, "bin", name)
+	binary := filepath.Join(b.dir, "built", name)
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, source)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(cmd.Run())
