@@ -1,10 +1,5 @@
 package mask
 
-import (
-	"slices"
-	"strings"
-)
-
 // This file handles a table whose cells are set off by markup, so that its lines mean nothing.
 // gridhtml.go reads HTML's tables, and gridarrays.go the arrays of JSON and of programs.
 
@@ -76,10 +71,6 @@ func (s *scanner) gridCell(g *grid, start, end int) {
 	}
 }
 
-func namesSecrets(columns []name) bool {
-	return slices.ContainsFunc(columns, func(n name) bool { return n.suspicion > harmless })
-}
-
 // skipSpace passes blanks and line breaks, and the gutter of each new line.
 func skipSpace(text string, i int) int {
 	for ; i < len(text); i++ {
@@ -91,17 +82,4 @@ func skipSpace(text string, i int) int {
 		}
 	}
 	return i
-}
-
-// columnName judges a column's title.
-func columnName(title string) name {
-	switch {
-	case strings.Count(title, " ") >= maxTitleWords, strings.EqualFold(title, "pass"): // It stands beside "fail".
-		return name{}
-	case strings.HasSuffix(title, "密码"), strings.HasSuffix(title, "密钥"):
-		return passwordName
-	case !has(title, lower): // Capitals in a header do not make it a variable's name.
-		title = strings.ToLower(title)
-	}
-	return classify(title, "")
 }

@@ -60,6 +60,10 @@ func (s *scanner) arrayHeader(i, end int) {
 	if rows <= i || !namesSecrets(g.columns) {
 		return
 	}
+	before := strings.TrimRight(s.text[max(0, start-maxName):start], ", \t\r\n")
+	if strings.HasSuffix(before, "]") { // It follows a row.
+		doubt(g.columns)
+	}
 	s.gridRows(g, rows)
 	if !s.carry.grid.hasRows {
 		s.earlierRows(g, start)
@@ -96,6 +100,9 @@ func arrayColumns(text string, offset int) (columns []name, end int) {
 			return columns, end
 		case is(c, quote):
 			title := strings.Trim(text[start:end], "\"'` ")
+			if depth == 0 && isData(title) {
+				return nil, 0
+			}
 			if depth == 0 {
 				columns = append(columns, columnName(title))
 			} else if last == ':' && oneOfFold(field, "name", "text", "title", "label", "field") {

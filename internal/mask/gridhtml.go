@@ -2,6 +2,7 @@ package mask
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -67,7 +68,8 @@ func (s *scanner) htmlHeader(i int) {
 	}
 	isFirstRow := !mentions(s.text[max(0, start-maxName):start], "</tr")
 	namesRow := hasData && len(cells) > 0 && g.columns[0].suspicion > harmless
-	if !hasData || (isFirstRow && !namesRow) {
+	holdsData := slices.ContainsFunc(cells, func(cell span) bool { return isData(s.text[cell.start:cell.end]) })
+	if !hasData || (isFirstRow && !namesRow && !holdsData) {
 		s.gridRows(g, end)
 	}
 }

@@ -40,6 +40,12 @@ func TestAKnownValueIsMaskedWhereverItStands(t *testing.T) {
 	}
 }
 
+func TestACellThatReadsAsANameDoesNotBecomeKnown(t *testing.T) {
+	secret := masktest.Fill(1, "‹P12›")
+	m := knowing(t, "passwd,section\nlibgcrypt20,libs\n"+secret+",libs\n")
+	checkMasksJust(t, m, "libgcrypt20 «"+secret+"»")
+}
+
 // wrap breaks text into rows, as base64 and xxd -p do.
 func wrap(text string, width int) string {
 	var rows strings.Builder

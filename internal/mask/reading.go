@@ -86,7 +86,7 @@ func (m *Masker) inContext(s *scanner, depth int) []span {
 	s.kubernetesSecrets()
 	s.secureStrings()
 	spans := m.settle(slices.Concat(s.base64Values, slices.DeleteFunc(s.spans, s.isPublicID)), s.text)
-	m.learn(s.text, spans)
+	m.learn(s.text, s.sure(spans))
 	for _, value := range s.decodedSecrets {
 		m.learn(value, []span{{0, len(value), "secret"}})
 	}

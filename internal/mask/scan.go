@@ -38,16 +38,17 @@ type scanner struct {
 	// The rest serves a reading.
 	inContext      bool
 	clues          clues
-	tableEnd       int        // of the last header or row
-	spacedEnd      int        // likewise, of a table with single spaces
-	gridEnd        int        // likewise, of a table in markup
-	earlierRowsEnd int        // of the last search for rows before their header
-	secureTypes    []int      // where a parameter's type is SecureString
-	quotedGrids    []decoding // string literals that may hold a table in JSON
-	encoded        []int      // where texts in base64 or hex start
-	secretKinds    []int      // where a Kubernetes object is called a Secret
-	base64Values   []span     // of those objects
-	decodedSecrets []string   // what those values stand for
+	tableEnd       int          // of the last header or row
+	spacedEnd      int          // likewise, of a table with single spaces
+	gridEnd        int          // likewise, of a table in markup
+	earlierRowsEnd int          // of the last search for rows before their header
+	secureTypes    []int        // where a parameter's type is SecureString
+	unsure         map[int]bool // where secrets start that must not become known
+	quotedGrids    []decoding   // string literals that may hold a table in JSON
+	encoded        []int        // where texts in base64 or hex start
+	secretKinds    []int        // where a Kubernetes object is called a Secret
+	base64Values   []span       // of those objects
+	decodedSecrets []string     // what those values stand for
 }
 
 func (s *scanner) add(start, end int, kind string) {

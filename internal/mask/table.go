@@ -10,8 +10,6 @@ const (
 	aligned = "  "
 	// maxStrayLines may stand in a table, such as rulers, before it counts as ended.
 	maxStrayLines = 2
-	// maxTitleWords is the most that a column's title has.
-	maxTitleWords = 4
 )
 
 // A table says which cells of the rows to come are secrets.
@@ -49,6 +47,9 @@ func (s *scanner) header(i int) {
 	}
 	rows += start + own
 	t.hasGutter = own > 0
+	if !t.isSQL && s.followsRow(t, start) {
+		doubt(t.columns)
+	}
 	below := ahead(s.text, min(len(s.text), skip(s.text, rows, lineEnd)), lookBehind)
 	if len(t.columns) > 1 || t.isSQL || isRuler(below[gutterEnd(below):]) {
 		s.rows(t, rows)
@@ -64,7 +65,7 @@ func (s *scanner) spacedHeader(i, end int) {
 	if !is(at(s.text, s.spacedEnd), lineEnd) {
 		return
 	}
-	line, _ := lineAround(s.text, i)
+	line, start := lineAround(s.text, i)
 	own := gutterEnd(line)
 	titles := strings.Trim(line[own:], "# \t")
 	if !all(titles, base64URL|blank) || !strings.Contains(titles, " ") || containsAny(titles, aligned, "\t") {
@@ -72,6 +73,9 @@ func (s *scanner) spacedHeader(i, end int) {
 	}
 	t := table{separator: " ", hasGutter: own > 0}
 	t.columns = t.names(titles)
+	if s.followsRow(t, start) {
+		doubt(t.columns)
+	}
 	if namesSecrets(t.columns) {
 		s.rows(t, s.spacedEnd)
 	}
@@ -126,8 +130,8 @@ func (t table) names(header string) []name {
 	var names []name
 	for _, cell := range t.cells(header) {
 		title := header[cell.start:cell.end]
-		if strings.Count(title, " ") >= maxTitleWords {
-			return nil // a sentence
+		if strings.Count(title, " ") >= maxTitleWords || isData(title) {
+			return nil // It is a sentence or a row.
 		}
 		names = append(names, columnName(title))
 	}
@@ -240,16 +244,6 @@ func (s *scanner) judgeCells(t table, row string, offset int) bool {
 		}
 	}
 	return true
-}
-
-func (s *scanner) judgeCell(n name, start, end int) {
-	if n.suspicion == harmless {
-		return
-	}
-	isCount := n.kind != "password" && all(s.text[start:end], digit)
-	if !isCount {
-		s.judge(n, start, end, spaced, true)
-	}
 }
 
 // rowValue handles a name in a row's first cell, whose value is in the next one, after the separator at i.

@@ -21,11 +21,14 @@ func version(value string) bool {
 		return true
 	}
 	value = strings.TrimLeft(value, "^~>=<v ")
+	if is(at(value, 0), digit) && at(value, 1) == ':' {
+		value = value[len("1:"):] // It is the epoch of a Linux package.
+	}
 	major := skip(value, 0, digit)
 	if major == 0 || at(value, major) != '.' || !is(at(value, major+1), digit) {
 		return false
 	}
-	end := skip(value, 0, dotted|plus|blank)
+	end := skip(value, 0, dotted|plus|tilde|blank)
 	hasPeers := strings.Count(value[:end], ".") > 1 && strings.IndexByte("(@|<,", at(value, end)) >= 0
 	return hasPeers || (end == len(value) && longestPart(value) < minRandom)
 }
