@@ -20,6 +20,10 @@ const (
 	// The list of sections that a long document goes on with takes at most this share of the room.
 	contentsShare = 8
 	headingBytes  = 80
+	// The last lines of a long document take this share.
+	endingShare = 16
+	// A text nearly fits if it is under this many times the room.
+	nearlyFits = 2
 )
 
 // shapeDocument shows a web page, a browser's snapshot or a notebook in its brief form, unless it is wanted as source.
@@ -44,12 +48,19 @@ func (s *shaper) shapeDocument(text string) (form, bool) {
 	if !s.ensureKept(&f, text) {
 		return form{}, false
 	}
-	marker := s.engine.ticket(s.profile, f.key).Marker(brief.Note) + "\n"
+	ticket := s.engine.ticket(s.profile, f.key)
+	room := s.threshold() - len(brief.Before) - len(brief.After)
+	if len(ticket.Marker(brief.Note))+len(brief.Text) >= room {
+		// A far longer text has to be read in parts anyway, so it may as well keep its addresses.
+		if plain := brief.WithoutAddresses(); len(plain.Text) < nearlyFits*room {
+			brief = plain
+		}
+	}
+	marker := ticket.Marker(brief.Note) + "\n"
 	// Tags or escapes may have split a secret, so that only the brief form shows it for one.
-	body := s.mask(brief.Text)
-	room := s.threshold() - len(brief.Before) - len(marker) - len(brief.After)
-	f.text = brief.Before + marker + s.opening(body, room) + brief.After
-	if len(f.text) > s.threshold() || !newGuard(text).offer(f.text, cutGain) {
+	f.text = brief.Before + marker + s.fit(s.mask(brief.Text), room-len(marker)) + brief.After
+	// What is too large need not gain by its brief form, since a preview would show far less.
+	if len(f.text) > s.threshold() || (!tooLarge && !newGuard(text).offer(f.text, cutGain)) {
 		return form{}, false
 	}
 	f.omitted = map[string]int{"markup": max(0, strings.Count(text, "\n")-strings.Count(f.text, "\n"))}
@@ -124,10 +135,10 @@ func (s *shaper) withoutGutter(text string) string {
 	return b.String()
 }
 
-// opening returns as much of a document's text as fits in room. The text is then stored under a key of its own,
-// so that the rest comes back as text too, and not as markup.
-func (s *shaper) opening(text string, room int) string {
-	const markerBytes = 200
+// fit returns as much of a document's text as fits in room: its opening, the next headings, and its end, where a form
+// has its buttons. The text is then stored under a key of its own, so that the rest comes back as text and not as markup.
+func (s *shaper) fit(text string, room int) string {
+	const markersBytes = 300
 	if len(text) <= room {
 		return text
 	}
@@ -135,22 +146,41 @@ func (s *shaper) opening(text string, room int) string {
 	if key == "" || room < minPreviewBytes {
 		return text
 	}
-	shown := text[:room-room/contentsShare-markerBytes]
-	shown = shown[:strings.LastIndexByte(shown, '\n')+1]
-	first := strings.Count(shown, "\n") + 1
-	var contents strings.Builder
-	number := first
-	for line := range strings.Lines(text[len(shown):]) {
+	room -= markersBytes
+	_, ending, _ := strings.Cut(text[len(text)-room/endingShare:], "\n")
+	text, room = text[:len(text)-len(ending)], room-len(ending)
+	// The list of headings takes only the room that it needs, which a first cut tells.
+	needed := len(headingsAfter(text, wholeLines(text, room-room/contentsShare), room/contentsShare))
+	shown := wholeLines(text, room-needed)
+	headings := headingsAfter(text, shown, needed)
+	ticket := s.engine.ticket(s.profile, key)
+	what := "the text goes on in " + sheet.Span(strings.Count(shown, "\n")+1, strings.Count(text, "\n"))
+	if len(shown) < room/2 {
+		shown = sheet.Clip(text, room-needed) + "\n" // One line holds much of the text.
+	}
+	if headings != "" {
+		what += ", whose next headings follow"
+		if ending != "" {
+			headings += ticket.Marker("the text ends as follows") + "\n"
+		}
+	}
+	return shown + ticket.Marker(what) + "\n" + headings + ending
+}
+
+// wholeLines returns the opening lines of text that fit in size.
+func wholeLines(text string, size int) string {
+	return text[:strings.LastIndexByte(text[:min(len(text), size)], '\n')+1]
+}
+
+// headingsAfter lists, in at most size bytes, the headings that follow the opening of text, each with its line.
+func headingsAfter(text, opening string, size int) string {
+	var list strings.Builder
+	number := strings.Count(opening, "\n") + 1
+	for line := range strings.Lines(text[len(opening):]) {
 		if page.IsHeading(line) {
-			fmt.Fprintf(&contents, "%d: %s\n", number, sheet.Clip(strings.TrimSpace(line), headingBytes))
+			fmt.Fprintf(&list, "%d: %s\n", number, sheet.Clip(strings.TrimSpace(line), headingBytes))
 		}
 		number++
 	}
-	what := "the text goes on in " + sheet.Span(first, number-1)
-	headings := contents.String()[:min(contents.Len(), room/contentsShare)]
-	headings = headings[:strings.LastIndexByte(headings, '\n')+1]
-	if headings != "" {
-		what += ", whose next headings follow"
-	}
-	return shown + s.engine.ticket(s.profile, key).Marker(what) + "\n" + headings
+	return wholeLines(list.String(), size)
 }

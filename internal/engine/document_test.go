@@ -57,7 +57,10 @@ func TestAPageCanBeLeftAsMarkupBySetting(t *testing.T) {
 func TestALongPageGoesOnAsText(t *testing.T) {
 	h := newHost(t, t.TempDir(), nil)
 	got := h.bash("curl https://docs.example", 0, webPage(3000)).text
-	rest := got[strings.LastIndex(got, sheet.MarkerPrefix):]
+	rest := got[strings.LastIndex(got[:strings.Index(got, "the text goes on")], sheet.MarkerPrefix):]
+	if !strings.HasSuffix(got, "Rule 2999 holds.\n") {
+		t.Errorf("the end is missing from\n%s", rest)
+	}
 	if len(got) > 32<<10 || len(got)-len(rest) < 24<<10 {
 		t.Fatalf("%d bytes end with\n%s", len(got), got[len(got)-400:])
 	}
@@ -68,6 +71,33 @@ func TestALongPageGoesOnAsText(t *testing.T) {
 	}
 	if key := sheet.KeyIn(rest); key == sheet.KeyIn(got) || !h.scoped(h.scope).store.Has(key) {
 		t.Errorf("the text has no key of its own: %q", key)
+	}
+}
+
+func TestAPageALittleOverTheLimitLosesLittle(t *testing.T) {
+	for name, c := range map[string]struct {
+		part        string
+		parts, kept int
+	}{
+		"little markup": {"<p>Rule %d holds, for as long as nobody has a better one.", 560, 500},
+		"one long line": {"Rule %d holds, for as long as nobody has a better one.", 600, 520},
+		"links":         {"<p>Rule %d holds, <a href='/rules/and/their/reasons/%[1]d'>since</a> it must.", 900, 900},
+	} {
+		text := "<!DOCTYPE html>\n<html><body>\n" + asText(repeated(c.part, c.parts)...)
+		got := newHost(t, t.TempDir(), nil).bash("curl https://docs.example", 0, text).text
+		if kept := strings.Count(got, "holds"); kept < c.kept || len(got) > 33<<10 {
+			t.Errorf("%s: %d of %d parts are in %d bytes:\n%.300s", name, kept, c.parts, len(got), got)
+		}
+	}
+}
+
+func TestALongSnapshotGivesUpAddressesBeforeRefs(t *testing.T) {
+	const links = 900
+	output := asText(repeated("- link \"Order %d\" [ref=e%[1]d]:\n  - /url: /shop/customers/orders/%[1]d", links)...)
+	call := Call{Origin: Origin{Tool: Other, Name: "mcp__browser__browser_snapshot"}, Output: output}
+	got := newHost(t, t.TempDir(), nil).send(call).text
+	if strings.Count(got, `" [e`) != links || !strings.Contains(got, "addresses are left out") {
+		t.Errorf("got %.600s", got)
 	}
 }
 

@@ -47,6 +47,12 @@ func readHTML(text string) (Brief, bool) {
 		Before: strings.TrimLeft(text[:from], "\r\n"), After: strings.TrimLeft(text[to:], "\r\n"),
 		Note: "HTML page shown as text, without its tags, scripts and styles",
 	}
+	brief.withoutAddresses = func() string {
+		plain := newWriter(w.menus, w.withData)
+		plain.noAddresses = true
+		plain.children(root)
+		return plain.out.String() + "\n"
+	}
 	if w.menuLinks > 0 {
 		brief.Note += ", and without " + sheet.Count(w.menuLinks, "navigation link")
 	}

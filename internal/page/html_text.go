@@ -26,6 +26,8 @@ type writer struct {
 	menus    map[*html.Node]int
 	withData bool // JSON in scripts is written too
 
+	noAddresses bool // A link is written as its text alone.
+
 	menuLinks int
 	linked    map[string]string // the text with which each address was last written
 	gap       gap
@@ -208,7 +210,7 @@ func (w *writer) link(n *html.Node) {
 	case strings.Contains(address, "#") && isAnchorSign(text):
 	case address == "" || hasAnyPrefix(address, "#", "javascript:", "data:") || address == text:
 		w.children(n)
-	case w.inCode > 0, text != "" && w.linked[address] == text:
+	case w.noAddresses, w.inCode > 0, text != "" && w.linked[address] == text:
 		w.children(n)
 	default:
 		w.linked[address] = text

@@ -28,6 +28,20 @@ type Brief struct {
 	Before, After string
 	Text          string // it ends with a newline
 	Note          string // what Text is and what it lacks, for a marker to say
+
+	// withoutAddresses makes Text again, without its links' addresses. It is nil if the kind has none.
+	withoutAddresses func() string
+}
+
+// WithoutAddresses returns a briefer form, whose links have only their text.
+func (b Brief) WithoutAddresses() Brief {
+	if b.withoutAddresses == nil {
+		return b
+	}
+	if text := b.withoutAddresses(); len(text) < len(b.Text) {
+		b.Text, b.Note = text, b.Note+"; links' addresses are left out to make room"
+	}
+	return b
 }
 
 // Read finds a document in text and returns its brief form.

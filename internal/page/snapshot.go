@@ -65,6 +65,21 @@ func readSnapshot(text string) (Brief, bool) {
 	return readDevTools(text)
 }
 
+func (t *tree) textWithoutAddresses() string {
+	t.root.forgetAddresses()
+	return t.text()
+}
+
+// forgetAddresses leaves only those of links that have nothing else to be known by.
+func (e *element) forgetAddresses() {
+	if e.name != "" || e.value != "" || len(e.children) > 0 {
+		e.url = ""
+	}
+	for _, child := range e.children {
+		child.forgetAddresses()
+	}
+}
+
 func (t *tree) text() string {
 	var lines []string
 	for _, e := range t.root.children {

@@ -34,6 +34,8 @@ func readDevTools(text string) (Brief, bool) {
 	return Brief{
 		Kind: Snapshot, Before: text[:from], After: rest, Text: brief,
 		Note: "snapshot without the uids of running text; " + t.legend(brief, "uid"),
+
+		withoutAddresses: t.textWithoutAddresses,
 	}, true
 }
 

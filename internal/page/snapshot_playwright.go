@@ -36,6 +36,8 @@ func readPlaywright(text string) (Brief, bool) {
 	return Brief{
 		Kind: Snapshot, Before: before, After: rest, Text: brief,
 		Note: "snapshot without wrappers and the refs of plain text; " + t.legend(brief, "ref"),
+
+		withoutAddresses: t.textWithoutAddresses,
 	}, true
 }
 
