@@ -19,7 +19,7 @@ func (c *chooser) takeFailures() {
 	blocks, errors, minor := c.sortPassages()
 	blocks, repeatedBlocks := byTopic(blocks)
 	errors, repeatedErrors := byTopic(errors)
-	blocks = fromBothEnds(blocks)
+	blocks = c.inOrderOfNeed(blocks)
 	if c.failed {
 		slices.Reverse(errors) // An early error stopped nothing.
 	}
@@ -69,6 +69,23 @@ func (c *chooser) sortPassages() (blocks, errors, minor []passage) {
 	return blocks, errors, minor
 }
 
+// inOrderOfNeed puts the failures that a tool reported before bare stack traces, which passing tests log too.
+func (c *chooser) inOrderOfNeed(blocks []passage) []passage {
+	var reported, traces []passage
+	for _, p := range blocks {
+		if p.trace {
+			traces = append(traces, p)
+		} else {
+			reported = append(reported, p)
+		}
+	}
+	traces = fromBothEnds(traces)
+	if len(reported) > 0 && c.isExplained() {
+		traces = traces[:min(len(traces), maxErrorsBesideFailures)]
+	}
+	return append(fromBothEnds(reported), traces...)
+}
+
 // fromBothEnds orders passages last, first, second last, and so on. The last failure is
 // the one that stopped a script, and the first is often the cause of a compiler's other errors.
 func fromBothEnds(passages []passage) []passage {
@@ -89,7 +106,7 @@ func (c *chooser) takeCores(passages []passage) {
 		}
 		if p.block {
 			c.take(c.namingRow(p))
-			for _, i := range c.causeRows(p) {
+			for _, i := range slices.Concat(c.causeRows(p), c.originRows(p)) {
 				c.take(i)
 			}
 		}
@@ -156,14 +173,19 @@ func (c *chooser) headingBytes() int {
 }
 
 func (c *chooser) hiddenHeadings() []string {
-	var headings []string
+	var reported, traces []string
 	for _, p := range c.passages {
-		if p.block && !c.has(p.head) {
-			heading := undecorated(c.rows[c.namingRow(p)].Text)
-			headings = append(headings, sheet.Clip(heading, maxHeadingSize)+"\n")
+		if !p.block || c.has(p.head) {
+			continue
+		}
+		heading := sheet.Clip(undecorated(c.rows[c.namingRow(p)].Text), maxHeadingSize) + "\n"
+		if p.trace {
+			traces = append(traces, heading)
+		} else {
+			reported = append(reported, heading)
 		}
 	}
-	return headings
+	return append(reported, traces...)
 }
 
 // nameTheRest lists, in at most room bytes, the failures that the preview does not reach.

@@ -151,18 +151,23 @@ func (c *chooser) takeOddRows(fill bool) {
 			rare = append(rare, i)
 		}
 	}
+	forWarnings := c.budget / 4
 	if c.failed {
-		// What led up to the failure matters more than how the run began.
-		end, _ := slices.BinarySearch(rare, slices.Max(c.endings()))
-		rare = rare[:end]
-		slices.Reverse(rare)
-		warnings = nil
+		// With no other explanation, a warning may be what failed the run.
+		warnings, rare, forWarnings = c.backFromEnding(warnings), c.backFromEnding(rare), c.budget/8
 	}
-	c.within(c.budget/4, func() { c.takeEach(warnings) })
+	c.within(forWarnings, func() { c.takeEach(warnings) })
 	c.takeEach(rare)
 	if fill || c.holdsSource || c.sizeOf([]passage{{to: len(rows)}}) <= c.limit {
 		c.takeRange(0, len(rows))
 	}
+}
+
+// backFromEnding orders rows from the failure back, since what led up to it matters more than how the run began.
+func (c *chooser) backFromEnding(rows []int) []int {
+	end, _ := slices.BinarySearch(rows, slices.Max(c.endings()))
+	slices.Reverse(rows[:end])
+	return rows[:end]
 }
 
 func (c *chooser) takeEach(rows []int) {

@@ -137,3 +137,25 @@ func TestErrorsThatTheStoreLostAreStillShown(t *testing.T) {
 	e.AddLost("panic: out of coins")
 	wants(t, e.Lost(sheet.Ticket{Key: key}), "not stored]\npanic: out of coins\n", "!all is well")
 }
+
+func TestAWarningMayBeWhatFailedARun(t *testing.T) {
+	const warning = "io.rst:88: WARNING: undefined label\n"
+	page := sheet.New(unlike("read", 500) + warning + unlike("wrote", 500) + "make: *** [html] Error 1\n")
+	wants(t, previewOf(page, true, 4000), warning)
+}
+
+func TestAReportedFailureComesBeforeLoggedTraces(t *testing.T) {
+	const logged, frames = 300, 200
+	origins := []string{"Caused by: two migrations\n", ">       assert total == 3\n", "tests/cart.py:24: in add\n"}
+	stack := strings.Repeat("\tat one of the many frames\n", frames)
+	failure := "drains FAILED\n" + strings.Repeat("E   no context\n", maxCauseRows) + stack +
+		strings.Join(origins, "") + stack
+	page := sheet.New(unlike("IOException: no", logged) + failure + unlike("TimeoutException: no", logged))
+	end := page.Len() - logged
+	page.Fail(logged, end, "drains")
+	for i := range logged {
+		page.Fail(i, i+1, page.Line(i))
+		page.Fail(end+i, end+i+1, page.Line(end+i))
+	}
+	wants(t, previewOf(page, true, 4000), origins...)
+}

@@ -24,6 +24,7 @@ type passage struct {
 	head     int
 	topic    uint64 // Passages with the same cause have the same topic.
 	block    bool   // A reducer recognised it as a failure, so its bounds are exact.
+	trace    bool   // It is a stack trace that no test runner or compiler reported as its failure.
 	minor    bool   // It is a warning or a note.
 }
 
@@ -76,6 +77,7 @@ func (o *output) blockAt(head int) passage {
 	}
 	// A test's name says nothing of the cause, but a compiler's or an exception's first line does.
 	heading := strings.TrimSpace(o.rows[head].Text)
+	p.trace = block.Name == heading || strings.HasPrefix(heading, "Traceback")
 	if block.Name == "" || block.Name == heading {
 		p.topic = lineclass.Topic(heading)
 		return p
@@ -141,6 +143,24 @@ func (o *output) causeRows(p passage) []int {
 		}
 	}
 	return nil
+}
+
+// originRows returns the rows that say where a failure began, which lie deep inside a long one:
+// the last of a chain of causes, and the statement and the place that pytest puts round its message.
+func (o *output) originRows(p passage) []int {
+	cause, statement, place := -1, -1, -1
+	for i := p.head + 1; i < p.to; i++ {
+		text := o.rows[i].Text
+		switch {
+		case hasAnyPrefix(strings.TrimSpace(text), "Caused by: ", "---> "):
+			cause = i
+		case strings.HasPrefix(text, ">   "):
+			statement = i
+		case statement > place && !hasAnyPrefix(text, " ", "E ") && strings.Contains(text, ".py:"):
+			place = i
+		}
+	}
+	return slices.DeleteFunc([]int{cause, statement, place}, func(i int) bool { return i < 0 })
 }
 
 // byTopic splits passages into one for each topic, and the repeats. A topic is shown by its first passage,

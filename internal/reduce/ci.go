@@ -1,8 +1,6 @@
 package reduce
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,6 +17,8 @@ const (
 	maxAsideAlarms, maxAlarmsPerStep = 6, 2
 	// A failed step that prints no more lines than this may only report the result of an earlier one.
 	maxGateLines = 3
+	// If its script says to exit, this many scripts before it keep their last few lines.
+	gatedSteps, gatedLines = 3, 4
 	// A preview shows this many lines of the failed step's script.
 	pinnedScriptLines = 8
 	// A marker names this many steps, each in this many bytes.
@@ -38,10 +38,14 @@ type ciStep struct {
 	from, to  int
 	output    int // Where its own output starts, after the runner's echo of its script and settings.
 	lastError int // The last line that the runner marked as an error, or -1.
+	job       int // The steps of one job have the same number.
 	kept      bool
 }
 
 func (step ciStep) failed() bool { return step.lastError >= 0 }
+
+// isGate reports whether a failed step said so little that it may only report an earlier one's result.
+func (step ciStep) isGate() bool { return step.lastError-step.output <= maxGateLines }
 
 // reduceCILog finds the steps of a CI job that failed, and sets the others aside.
 func reduceCILog(in Input, s *sheet.Sheet) bool {
@@ -59,7 +63,7 @@ func reduceCILog(in Input, s *sheet.Sheet) bool {
 		}
 		steps[n].kept = true
 		markFailedStep(in, s, step)
-		if step.lastError-step.output <= maxGateLines {
+		if step.isGate() {
 			keepLastAlarmingStep(in, s, steps[:n])
 		}
 	}
@@ -69,12 +73,17 @@ func reduceCILog(in Input, s *sheet.Sheet) bool {
 
 func readSteps(in Input, s *sheet.Sheet) []ciStep {
 	var steps []ciStep
+	job, jobLabel := 0, ""
 	for i := range s.Len() {
 		output, starts := stepOutput(in, i)
 		// gh puts the job and the step before each line. A hole in an excerpt has neither.
 		relabelled := i > 0 && s.Label(i) != "" && s.Label(i) != s.Label(steps[len(steps)-1].from)
 		if i == 0 || starts || relabelled {
-			steps = append(steps, ciStep{from: i, output: output, lastError: -1})
+			label, _, _ := strings.Cut(s.Label(i), "\t")
+			if label != jobLabel || like(in.text(i), setUpStart) {
+				job, jobLabel = job+1, label
+			}
+			steps = append(steps, ciStep{from: i, output: output, lastError: -1, job: job})
 		}
 		step := &steps[len(steps)-1]
 		step.to = i + 1
@@ -105,7 +114,8 @@ func stepOutput(in Input, i int) (output int, starts bool) {
 }
 
 // forgetCancelled takes the steps that were cancelled for ones that did not fail, if another step did.
-// The runner cancels the other jobs of a matrix as soon as one fails.
+// The runner cancels the other jobs of a matrix as soon as one fails. But a step that fails later in the same job
+// does not count, since it often only misses what the cancelled one should have made.
 func forgetCancelled(in Input, steps []ciStep) {
 	cancelled := func(step ciStep) bool {
 		errors := 0
@@ -116,7 +126,12 @@ func forgetCancelled(in Input, steps []ciStep) {
 		}
 		return errors == 1 && in.text(step.lastError) == errorTag+"The operation was canceled."
 	}
-	if !slices.ContainsFunc(steps, func(step ciStep) bool { return step.failed() && !cancelled(step) }) {
+	cancelledJobs, anotherFailed := map[int]bool{}, false
+	for _, step := range steps {
+		cancelledJobs[step.job] = cancelledJobs[step.job] || cancelled(step)
+		anotherFailed = anotherFailed || (step.failed() && !cancelledJobs[step.job])
+	}
+	if !anotherFailed {
 		return
 	}
 	for n, step := range steps {
@@ -155,137 +170,6 @@ func keepLastAlarmingStep(in Input, s *sheet.Sheet, earlier []ciStep) {
 			return
 		}
 	}
-}
-
-// setAside puts one marker in place of each run of lines that belong to steps which did not fail.
-func setAside(in Input, s *sheet.Sheet, steps []ciStep) {
-	aside := make([]bool, s.Len())
-	size := 0
-	for _, step := range steps {
-		for i := step.from; i < step.to && !step.kept; i++ {
-			aside[i] = true
-			size += len(in.text(i))
-		}
-	}
-	if size < minAsideBytes {
-		return
-	}
-	for _, i := range linesToSpare(in, s, steps) {
-		aside[i] = false
-		s.Mark(i, i+1, sheet.Content)
-		s.Pin(i)
-	}
-	for from := 0; from < len(aside); from++ {
-		to := from
-		for to < len(aside) && aside[to] {
-			to++
-		}
-		if to > from {
-			s.Mark(from, to, sheet.Content)
-			s.Collapse(from, to, describeSteps(in, s, steps, from, to))
-			s.Pin(from)
-			clear(in.texts[from:to]) // Later reducers must not take these lines for signs of their tools.
-			from = to
-		}
-	}
-}
-
-// linesToSpare returns the lines that stay of the steps set aside: the job's name, and the last
-// errors, each under its step's heading. Those before the last failure come first, as they may have caused it.
-func linesToSpare(in Input, s *sheet.Sheet, steps []ciStep) []int {
-	last := len(steps) - 1
-	for !steps[last].failed() {
-		last--
-	}
-	order := slices.Clone(steps)
-	slices.Reverse(order[:last])
-	var lines []int
-	seen := map[uint64]bool{}
-	for _, step := range order {
-		alarms := 0
-		for i := step.to - 1; i >= step.output && !step.kept; i-- {
-			text := in.text(i)
-			if strings.HasPrefix(text, jobName) && s.Label(i) == "" {
-				lines = append(lines, i)
-			}
-			hasRoom := len(seen) < maxAsideAlarms && alarms < maxAlarmsPerStep
-			if hasRoom && isErrorReport(text) && !seen[lineclass.Topic(text)] {
-				seen[lineclass.Topic(text)] = true
-				lines = append(lines, step.from, i)
-				alarms++
-			}
-		}
-	}
-	return lines
-}
-
-// isErrorReport is a stricter lineclass.Alarming, for the lines of a step that went on to succeed.
-func isErrorReport(text string) bool {
-	const longest = 300
-	return len(text) <= longest && lineclass.Alarming(text) && !lineclass.Warning(text) &&
-		like(text, "*rror:*", "*rror]*", "*ERROR*", "*FAIL*", "*fatal*", "*FATAL*", "*panic:*", "*# failed*")
-}
-
-// describeSteps names the steps that start in a range, each with its line, so that any can be asked for.
-func describeSteps(in Input, s *sheet.Sheet, steps []ciStep, from, to int) string {
-	first, _ := slices.BinarySearchFunc(steps, from, func(step ciStep, line int) int { return step.from - line })
-	var names []string
-	previous := ""
-	for _, step := range steps[first:] {
-		if step.from >= to {
-			break
-		}
-		name := stepName(in, s, step)
-		if name != "" && name != previous {
-			names = append(names, fmt.Sprintf("%s (%d)", sheet.Clip(name, maxStepNameBytes), s.Number(step.from)))
-			previous = name
-		}
-	}
-	if len(names) > maxNamedSteps {
-		names = append([]string{"…"}, names[len(names)-maxNamedSteps:]...)
-	}
-	var parts []string
-	// The range may start under a step's heading or error that was spared.
-	if first == len(steps) || steps[first].from > from {
-		name := sheet.Clip(stepName(in, s, steps[first-1]), maxStepNameBytes)
-		parts = append(parts, "more of the step "+cmp.Or(name, "above"))
-	}
-	which := "other steps"
-	if !slices.ContainsFunc(steps[first:], ciStep.failed) {
-		which = "steps after the failure"
-	}
-	if len(names) > 0 {
-		parts = append(parts, which+", each with its first line: "+strings.Join(names, ", "))
-	} else if first < len(steps) && steps[first].from < to {
-		parts = append(parts, which)
-	}
-	return strings.Join(parts, "; ")
-}
-
-// stepName returns what to call a step. Where gh has printed several jobs, a job's first step has the job's name.
-func stepName(in Input, s *sheet.Sheet, step ciStep) string {
-	job, _, _ := strings.Cut(s.Label(step.from), "\t")
-	if job != "" && (step.from == 0 || !strings.HasPrefix(s.Label(step.from-1), job+"\t")) {
-		return "job " + job
-	}
-	text := in.text(step.from)
-	switch {
-	case text == cleanUpStart:
-		return "Post job cleanup"
-	case like(text, setUpStart):
-		return "Set up job"
-	}
-	if name, ok := strings.CutPrefix(text, azureStepStart); ok {
-		return name
-	}
-	name, ok := strings.CutPrefix(text, stepStart)
-	if !ok {
-		return ""
-	}
-	if !strings.Contains(name, " ") {
-		name, _, _ = strings.Cut(name, "@") // An action's version is often a long hash.
-	}
-	return name
 }
 
 // claimFailedSteps keeps the lines of a failed job from the reducers of data, which would sample

@@ -60,6 +60,16 @@ func TestCILogs(t *testing.T) {
 		log:  withTimes("", scriptStep("./setup", chatter)+scriptStep("./test", "waiting for the lock\n"+cancelled)),
 		has:  []string{"waiting for the lock"},
 	}, {
+		name: "a step that fails after a timeout does not hide it",
+		log: withTimes("", scriptStep("./test", chatter+"waiting for the lock\n"+cancelled)+
+			scriptStep("./report", "a\nb\nc\nno data\n"+stepFailed)),
+		has: []string{"waiting for the lock", "no data"},
+	}, {
+		name: "the scripts before a bare exit keep their last lines",
+		log: withTimes("", scriptStep("./cover", chatter+"71% is below 80%\n")+scriptStep("echo done", "done\n")+
+			scriptStep("exit 1", stepFailed)),
+		has: []string{"Run ./cover", "71% is below 80%"},
+	}, {
 		name: "Azure's steps",
 		log: withTimes("", "##[section]Starting: Restore\n"+chatter+
 			"##[section]Starting: Build\nthe reason\n##[error]Bash exited with code '1'.\n"),

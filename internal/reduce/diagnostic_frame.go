@@ -123,6 +123,8 @@ func (f *framer) showRemark(i int, text string, d diagnostic) {
 		tighten(s, i, tightenLintRow(text))
 	case like(text, "= help: for further information visit *rust-clippy*\\#*"):
 		f.trim(i, "= clippy::"+text[strings.LastIndexByte(text, '#')+1:], "lint notes")
+	case like(text, "= note: `-D clippy::*` implied by *"):
+		tighten(s, i, text) // It says why a lint stopped the build.
 	case like(text, "= note: `\\#[*(clippy::*", "= note: `-* clippy::*` implied by *", "= help: to override `-*"):
 		f.drop(i, "lint notes")
 	case like(text, "= note: `\\#[*]`* on by default"):
