@@ -30,6 +30,9 @@ func (c *chooser) takeFailures() {
 	if c.isExplained() {
 		errors = errors[:min(len(errors), maxErrorsBesideFailures)]
 	}
+	if c.failed {
+		c.within(c.budget/6, func() { c.takeRareErrors(0, slices.Max(c.endings())) })
+	}
 	c.within(c.budget/10, func() { c.takeCores(reported) })
 	c.within(c.budget/6, func() { c.takeCores(errors) })
 
@@ -45,6 +48,9 @@ func (c *chooser) takeFailures() {
 		repeatedBlocks = repeatedBlocks[:min(len(repeatedBlocks), showsPerTopic)]
 	}
 	c.takeWhole(repeatedBlocks)
+	// A runner's closing list has the whole name of each failed test, by which it can be run again.
+	isUnlisted := func(p passage) bool { return !strings.HasPrefix(c.rows[p.head].Text, "FAILED ") }
+	c.within(c.budget/4, func() { c.takeCores(slices.DeleteFunc(slices.Clone(repeatedErrors), isUnlisted)) })
 	c.within(c.budget/8, func() { c.takeVariants(repeatedErrors) })
 	minor, _ = byTopic(minor)
 	c.within(c.budget/16, func() { c.takeCores(minor) })
@@ -124,6 +130,7 @@ func (c *chooser) takeWhole(passages []passage) {
 			c.takeBackward(p.from, p.head)
 			continue
 		}
+		c.within(c.budget/12, func() { c.takeRareErrors(p.from, p.to) })
 		c.within(c.budget/12, func() { c.takeRange(p.from, p.to) })
 		c.within(c.budget/12, func() { c.takeBackward(p.from, p.to) })
 	}

@@ -159,3 +159,23 @@ func TestAReportedFailureComesBeforeLoggedTraces(t *testing.T) {
 	}
 	wants(t, previewOf(page, true, 4000), origins...)
 }
+
+func TestAnAssertionStandsOutFromLoggedErrors(t *testing.T) {
+	const assertion = "  [FAILED] Expected\n      9\n  to equal\n      10\n"
+	flood := unlike("worker ERROR: no", 500)
+	text := "TestPool\n" + flood + assertion + flood
+	wants(t, previewOf(sheet.New(text), true, 4000), assertion)
+
+	page := sheet.New(text)
+	page.Fail(0, page.Len(), "Pool")
+	wants(t, previewOf(page, true, 4000), assertion)
+}
+
+func TestARunnersListOfFailedTestsStays(t *testing.T) {
+	var list strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&list, "FAILED tests/cart.py::test_total[%d] - OSError\n", i)
+	}
+	page := sheet.New(unlike("built", 500) + list.String() + unlike("uploaded", 500))
+	wants(t, previewOf(page, true, 16<<10), list.String())
+}
