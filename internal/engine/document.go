@@ -136,7 +136,7 @@ func (s *shaper) withoutGutter(text string) string {
 }
 
 // fit returns as much of a document's text as fits in room: its opening, the next headings, and its end, where a form
-// has its buttons. The text is then stored under a key of its own, so that the rest comes back as text and not as markup.
+// has its buttons. The text is then stored under a key of its own, so that the rest comes back without markup.
 func (s *shaper) fit(text string, room int) string {
 	const markersBytes = 300
 	if len(text) <= room {

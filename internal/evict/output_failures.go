@@ -31,6 +31,7 @@ func (c *chooser) takeFailures() {
 		errors = errors[:min(len(errors), maxErrorsBesideFailures)]
 	}
 	if c.failed {
+		c.within(c.budget/12, c.takeAnnotations)
 		c.within(c.budget/6, func() { c.takeRareErrors(0, slices.Max(c.endings())) })
 	}
 	c.within(c.budget/10, func() { c.takeCores(reported) })
@@ -55,6 +56,15 @@ func (c *chooser) takeFailures() {
 	minor, _ = byTopic(minor)
 	c.within(c.budget/16, func() { c.takeCores(minor) })
 	c.limit = c.budget
+}
+
+// takeAnnotations takes the errors that a CI runner marked, from the last back, each with the rows that lead up to it.
+func (c *chooser) takeAnnotations() {
+	for i, row := range slices.Backward(c.rows) {
+		if strings.HasPrefix(row.Text, annotationTag) && c.take(i) {
+			c.takeBackward(max(0, i-rowsAbove), i)
+		}
+	}
 }
 
 // sortPassages counts as minor what comes after the last failed step, since it cannot be the cause.

@@ -179,3 +179,9 @@ func TestARunnersListOfFailedTestsStays(t *testing.T) {
 	page := sheet.New(unlike("built", 500) + list.String() + unlike("uploaded", 500))
 	wants(t, previewOf(page, true, 16<<10), list.String())
 }
+
+func TestAnAnnotationKeepsWhatLedUpToIt(t *testing.T) {
+	const annotated = "new.c lacks a header\n##[error]Licence check\n"
+	flood := strings.ReplaceAll(unlike("@", 500), "@ ", "FAIL:")
+	wants(t, previewOf(sheet.New(flood+annotated+flood), true, 4000), annotated)
+}
