@@ -182,6 +182,7 @@ func TestARunnersListOfFailedTestsStays(t *testing.T) {
 
 func TestAnAnnotationKeepsWhatLedUpToIt(t *testing.T) {
 	const annotated = "new.c lacks a header\n##[error]Licence check\n"
-	flood := strings.ReplaceAll(unlike("@", 500), "@ ", "FAIL:")
-	wants(t, previewOf(sheet.New(flood+annotated+flood), true, 4000), annotated)
+	flood := unlike("error: no header", 500)
+	text := flood + strings.Repeat(annotated, maxRareOpenings+1) + flood
+	wants(t, previewOf(sheet.New(text), true, 4000), annotated)
 }
