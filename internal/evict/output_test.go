@@ -183,6 +183,11 @@ func TestARunnersListOfFailedTestsStays(t *testing.T) {
 func TestAnAnnotationKeepsWhatLedUpToIt(t *testing.T) {
 	const annotated = "new.c lacks a header\n##[error]Licence check\n"
 	flood := unlike("error: no header", 500)
-	text := flood + strings.Repeat(annotated, maxRareOpenings+1) + flood
-	wants(t, previewOf(sheet.New(text), true, 4000), annotated)
+	page := sheet.New(flood + strings.Repeat(annotated, maxRareOpenings+1) + flood)
+	for i := range page.Len() {
+		if strings.HasPrefix(page.Line(i), "error:") {
+			page.Fail(i, i+1, "")
+		}
+	}
+	wants(t, previewOf(page, true, 4000), annotated)
 }
