@@ -42,8 +42,8 @@ func TestAPatchSaysWhereEachFilesChangesStand(t *testing.T) {
 	patch := "*** Begin Patch\n*** Update File: a.txt\n@@\n-one\n+1a\n+1b\n two\n@@\n three\n-four\n+4\n" +
 		"*** Update File: b.txt\n@@\n x\n-y\n+Y\n*** End Patch"
 	h.equal(h.send(Call{Origin: Origin{Tool: Edit}, Input: input("input", patch), Output: "Done\n"}).text, "Done\n"+
-		"[a.txt: the change is now at lines 1-2, at line 5; lines below the last part moved down 1]\n"+
-		"[b.txt: the change is now at line 2; lines below did not move]\n")
+		"[a.txt: the change is now at lines 1-2, at line 5, the end of the file]\n"+
+		"[b.txt: the change is now at line 2, the end of the file]\n")
 }
 
 func TestAnEchoOfTheModelsOwnTextIsCut(t *testing.T) {
