@@ -184,10 +184,8 @@ func TestAnAnnotationKeepsWhatLedUpToIt(t *testing.T) {
 	const annotated = "new.c lacks a header\n##[error]Licence check\n"
 	flood := unlike("error: no header", 500)
 	page := sheet.New(flood + strings.Repeat(annotated, maxRareOpenings+1) + flood)
-	for i := range page.Len() {
-		if strings.HasPrefix(page.Line(i), "error:") {
-			page.Fail(i, i+1, "")
-		}
+	for i := range strings.Count(flood, "\n") {
+		page.Fail(i, i+1, "") // These use up the spare room, and the errors after them their own turn.
 	}
 	wants(t, previewOf(page, true, 4000), annotated)
 }
