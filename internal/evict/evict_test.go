@@ -148,3 +148,10 @@ func FuzzPreview(f *testing.F) {
 		}
 	})
 }
+
+func TestPlainTextHasNoOutline(t *testing.T) {
+	text := strings.Repeat("ii  adduser  3.134  add users\n", 300) + "ii  ca-java  1.0  CA certificates (keystore)\n"
+	d := digest(shell.File, "packages.txt", text, 2000)
+	preview, _ := d.Preview(sheet.Ticket{Key: key}, 2000, false)
+	wants(t, d.Summary()+preview, "!outline", "!certificates")
+}

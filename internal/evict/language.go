@@ -28,6 +28,9 @@ func language(h fold.Hint) declares {
 	switch strings.ToLower(path.Ext(h.File)) {
 	case ".md", ".mdx", ".markdown":
 		return markdownHeadings()
+	case ".txt", ".log", ".out", ".csv", ".tsv":
+		// Words before a bracket would pass for a function there.
+		return func(string) (int, bool) { return 0, false }
 	case ".go":
 		return func(line string) (int, bool) { return 0, hasAnyPrefix(line, "func ", "type ", "var ", "const ") }
 	case ".py", ".pyi":

@@ -179,7 +179,7 @@ func (s *Stream) Report(budget int) string {
 		// Of a line that stood out only later, just the number is still known.
 		text := fmt.Sprintf("%d: %s", f.at+1, f.text)
 		if f.text == "" && f.value != "" {
-			text += "[has " + quoted(f.cell) + " too]"
+			text += "[not shown; it has the value " + quoted(f.cell) + ", which another line repeats]"
 		} else if f.text == "" {
 			text += "[has an id that the other kind of line lacks]"
 		}

@@ -89,6 +89,9 @@ func (c *column) describeNumbers() []string {
 	for _, jump := range jumps[:min(len(jumps), fewRows)] {
 		parts = append(parts, "jumps from "+quoted(jump.before)+" to "+quoted(jump.cell))
 	}
+	if len(jumps) > fewRows {
+		parts = append(parts, "and has more jumps")
+	}
 	return parts
 }
 
