@@ -225,3 +225,16 @@ func TestTheCacheIsColdAfterItsLifetime(t *testing.T) {
 		}
 	}
 }
+
+func TestABatchThatFreesLittleIsNotMade(t *testing.T) {
+	h := newHost(t, t.TempDir(), nil)
+	h.step.IdleMs = 1e9 // The cache is cold, so nothing else holds a batch back.
+	first := h.report("first", 0, 300)
+	if h.idle(20); first.evicted() {
+		t.Error("history was changed to free under 4,000 tokens")
+	}
+	h.report("second", 0, 300)
+	if h.idle(20); !first.evicted() {
+		t.Error("two stale results, which free more than that, stayed")
+	}
+}
