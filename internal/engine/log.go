@@ -102,6 +102,24 @@ func (c *conversation) catchUpWith(take func(event)) {
 	c.log.read += int64(len(added))
 }
 
+// readAndCopyFacts takes in events whose facts are not yet in the file of facts, and adds them to it.
+// Those are the events that a fork inherits, and all that the first release logged.
+func (c *conversation) readAndCopyFacts() {
+	var lines [][]byte
+	c.catchUpWith(func(ev event) {
+		c.apply(ev)
+		if ev.holdsFact() {
+			lines = append(lines, event{fact: ev.fact}.encode())
+		}
+	})
+	if len(lines) == 0 && c.log.read > recentBytes {
+		lines = append(lines, event{}.encode()) // An empty fact spares the next hook from reading all of a long log.
+	}
+	if len(lines) > 0 {
+		_ = c.log.store.Append(c.log.facts, bytes.Join(lines, []byte{'\n'})) // If this fails, it is tried again.
+	}
+}
+
 // record adds an event to the log, and applies it.
 func (c *conversation) record(ev event) {
 	line := ev.encode()
@@ -142,9 +160,6 @@ func (c *conversation) inherit(parent, lastCall string) {
 	reached := false
 	for line, ev := range events(c.log.store.ReadLog(logOf(c.log.store, parent).name, 0)) {
 		history = append(history, line)
-		if ev.holdsFact() {
-			_ = c.log.store.Append(c.log.facts, event{fact: ev.fact}.encode())
-		}
 		if ev.Result != nil && lastCall != "" && ev.Result.ID == lastCall {
 			reached = true
 		}
@@ -153,6 +168,6 @@ func (c *conversation) inherit(parent, lastCall string) {
 		}
 	}
 	if len(history) > 0 && c.log.append(bytes.Join(history, []byte{'\n'})) {
-		c.catchUp()
+		c.readAndCopyFacts()
 	}
 }

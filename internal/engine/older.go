@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"bytes"
-
-	"thresh/internal/shell"
-)
+import "thresh/internal/shell"
 
 // This file reads what the first release stored. Its logs have the same form as today's, but it kept no file of facts,
 // had no fact for a file shown in part, and let references lead to a call's arguments.
@@ -26,22 +22,5 @@ func (ev *event) upgrade() {
 	if r.File != "" {
 		ev.PartialRead.Files = []string{r.File}
 		ev.PartialRead.Remote = r.Stamp == "" // Only a file on this machine got a stamp.
-	}
-}
-
-// readAndCopyFacts takes in a log that has no file of facts, and writes that file.
-func (c *conversation) readAndCopyFacts() {
-	var lines [][]byte
-	c.catchUpWith(func(ev event) {
-		c.apply(ev)
-		if ev.holdsFact() {
-			lines = append(lines, event{fact: ev.fact}.encode())
-		}
-	})
-	if len(lines) == 0 && c.log.read > recentBytes {
-		lines = append(lines, event{}.encode()) // An empty fact spares the next hook from reading all of a long log.
-	}
-	if len(lines) > 0 {
-		_ = c.log.store.Append(c.log.facts, bytes.Join(lines, []byte{'\n'})) // If this fails, it is tried again.
 	}
 }
